@@ -1,0 +1,1 @@
+"""Samples: reading them, resampling them and finding the speech in them."""

@@ -1,0 +1,1 @@
+"""The handover form: headings, values and early-warning scores."""

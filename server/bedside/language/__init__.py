@@ -1,0 +1,1 @@
+"""Words: the lexicon, correction, written form and concepts."""

@@ -1,0 +1,1 @@
+"""What is kept: the database, recordings and the audit trail."""

@@ -1,0 +1,1 @@
+"""The recogniser: its models, decoding, the commit policy and the scheduler."""

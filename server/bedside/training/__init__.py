@@ -1,0 +1,1 @@
+"""Training of Bedside's own models."""
