@@ -1,22 +1,74 @@
-"""Reading the text files that people hand to Bedside."""
+"""Reading and writing the text files that people hand to Bedside or ask it for."""
 
+import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-
-from charset_normalizer import from_bytes
+from typing import Any
 
 from bedside.errors import BedsideError
 
 STANDARD_INPUT = Path("-")
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 256 * MEGABYTE
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The text of a file, or of standard input for `-`, with its line ends as they are."""
     try:
-        data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(max_bytes + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(max_bytes + 1)
     except OSError as error:
         raise BedsideError(f"Cannot read {path}: {error.strerror}.") from error
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
-        raise BedsideError(f"{path} is not text. Save it as UTF-8.")
-    return str(match)
+    if len(data) > max_bytes:
+        raise BedsideError(f"{path} is over the limit of {max_bytes / MEGABYTE:g} MB. Split it.")
+    return decode_text(data, str(path))
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Bytes saved as UTF-8, as UTF-16 with its byte-order mark, or as Windows-1252."""
+    # Statistical detectors read a short "37.5°C" in UTF-8 as Windows-1252. ftfy tries each in turn.
+    from ftfy import guess_bytes
+
+    not_text = BedsideError(f"{name} is not plain text. Save it as text or CSV, in UTF-8.")
+    try:
+        text, _ = guess_bytes(data)
+    except UnicodeDecodeError as error:
+        raise not_text from error
+    if "\0" in text:
+        raise not_text
+    return text.removeprefix("\ufeff")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines ended by LF, CRLF or CR. `str.splitlines` also cuts at characters that may be data."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def parse_json_lines(text: str, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each JSON object with its line number. Empty lines are passed over."""
+    for number, line in enumerate(split_lines(text), 1):
+        # Files joined end to end keep the byte-order mark of each.
+        line = line.lstrip("\ufeff").strip()
+        if not line:
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cause = error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deep"
+            raise BedsideError(
+                f"{name}, line {number}: not JSON ({cause}). Give one whole object on each line."
+            ) from error
+        if not isinstance(record, dict):
+            raise BedsideError(f"{name}, line {number}: expected a JSON object.")
+        yield number, record
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise BedsideError(f"Cannot write {path}: {error.strerror}.") from error
