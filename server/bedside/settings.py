@@ -1,19 +1,29 @@
 """Every setting, read from flags, then the environment, then a TOML file."""
 
+import tomllib
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from bedside.errors import BedsideError
+from bedside.files import read_text
 
 Locale = Literal["en-AU", "en-GB", "en-US"]
+
+CONFIG_NAME = "bedside.toml"
+_PATH_SETTINGS = ("data", "tls_certificate", "tls_key", "key_file", "erasure_log")
 
 
 class Settings(BaseSettings):
     """A setting `name` is `BEDSIDE_NAME` in the environment."""
 
-    model_config = SettingsConfigDict(env_prefix="BEDSIDE_", frozen=True, use_attribute_docstrings=True)
+    model_config = SettingsConfigDict(
+        env_prefix="BEDSIDE_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+    )
 
     data: Path = Field(default_factory=lambda: user_data_path("bedside"))
     """The folder for handovers and for the ward's own words, forms and weights."""
@@ -29,3 +39,83 @@ class Settings(BaseSettings):
     """Where to decode. `auto` takes a GPU if a trial decode works on it."""
     threads: int | None = Field(default=None, ge=1)
     """Cores to decode on. Unset, all that the process may use."""
+
+    host: str = "127.0.0.1"
+    """The address to listen on. Beyond loopback, TLS is required: a certificate, or a proxy."""
+    port: int = Field(default=8000, ge=0, le=65535)
+    """The port to listen on. 0 takes any free one."""
+    public_url: str | None = Field(default=None, pattern=r"^https://[^/\s?#@]+/?$")
+    """The address that people type, such as `https://handover.example.org`."""
+    tls_certificate: Path | None = None
+    """A PEM certificate chain, to serve HTTPS."""
+    tls_key: Path | None = None
+    """The certificate's private key, unless it is in the same file."""
+    proxy: str | None = None
+    """The addresses or networks, with commas between, of a proxy that ends TLS. Needs `public_url`."""
+
+    ward: str = "main"
+    """The ward of accounts and tokens that are made without naming one."""
+    idle_lock_minutes: float = Field(default=10, gt=0)
+    """A browser left alone for this long asks for the password again. A recording goes on."""
+    oidc_issuer: str | None = None
+    """The hospital's OpenID Connect provider. Setting it offers hospital sign-on."""
+    oidc_client_id: str = "bedside"
+    """Bedside's client id at the provider."""
+    oidc_client_secret: SecretStr | None = None
+    """Bedside's client secret at the provider."""
+    oidc_role_claim: str = "bedside_role"
+    """The claim that holds a person's role. Without it they are refused."""
+    oidc_wards_claim: str = "bedside_wards"
+    """The claim that holds a person's wards. Without it they are refused."""
+
+    key_file: Path | None = None
+    """The key that encrypts text and audio, kept outside the data folder. `bedside encrypt` makes it."""
+    retention_days: float | None = Field(default=None, gt=0)
+    """Handovers older than this are erased. Unset, they are kept."""
+    erasure_log: Path | None = None
+    """The list of what was erased or revoked, which a restore obeys. Unset, it is in the data folder."""
+    disk_reserve_megabytes: int = Field(default=64, ge=0)
+    """Audio is refused when less is free, so that signing in and reading still work."""
+    max_recording_minutes: float = Field(default=480, gt=0)
+    """The longest handover."""
+    max_connections: int = Field(default=1000, ge=1)
+    """The most live sockets at once. One account or token may hold half of them."""
+
+    @field_validator(*_PATH_SETTINGS)
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path.expanduser() if path else None
+
+    @classmethod
+    def load(cls, config: Path | None = None, **flags: object) -> Self:
+        """Reads every source. Without `config`, the file is `bedside.toml` in the data folder, if any."""
+        given = {name: value for name, value in flags.items() if value is not None}
+        try:
+            overrides: dict[str, Any] = EnvSettingsSource(cls)() | given
+            if config is None:
+                settings = cls(**overrides)
+                config = settings.data / CONFIG_NAME
+                if not config.is_file():
+                    return settings
+            return cls(**(cls._read(config) | overrides))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise BedsideError(f"The setting {fault['loc'][0]} is wrong: {fault['msg']}.") from error
+        except (SettingsError, OSError) as error:
+            raise BedsideError(f"Cannot read the settings: {error}.") from error
+
+    @classmethod
+    def _read(cls, config: Path) -> dict[str, Any]:
+        try:
+            written = tomllib.loads(read_text(config))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise BedsideError(f"{config} is not valid TOML: {error}.") from error
+        values = {name.lower().replace("-", "_"): value for name, value in written.items()}
+        for name, value in values.items():
+            if name not in cls.model_fields:
+                nearest = get_close_matches(name, cls.model_fields, n=1)
+                hint = f" Did you mean {nearest[0]}?" if nearest else ""
+                raise BedsideError(f"{config} has an unknown setting, {name!r}.{hint}")
+            if name in _PATH_SETTINGS and isinstance(value, str):
+                values[name] = config.parent / Path(value).expanduser()
+        return values
