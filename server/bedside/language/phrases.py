@@ -1,0 +1,38 @@
+"""The small closed classes of words that several rules need to know."""
+
+TITLES = frozenset("dr doctor mr mister mrs missus ms miss mx prof professor sir dame sister".split())
+
+NEGATIONS = frozenset(
+    "no not nil non none never nor neither without nothing cannot negative denies denied deny".split()
+)
+
+# What a speaker says, and the mark that it stands for.
+COMMANDS = {
+    "full stop": ".",
+    "fullstop": ".",
+    "period": ".",
+    "comma": ",",
+    "question mark": "?",
+    "exclamation mark": "!",
+    "exclamation point": "!",
+    "semicolon": ";",
+    "semi colon": ";",
+    "colon": ":",
+    "hyphen": "-",
+    "slash": "/",
+    "forward slash": "/",
+    "open bracket": "(",
+    "open brackets": "(",
+    "open parenthesis": "(",
+    "open parentheses": "(",
+    "close bracket": ")",
+    "close brackets": ")",
+    "closed bracket": ")",
+    "close parenthesis": ")",
+    "close parentheses": ")",
+    "new line": "\n",
+    "newline": "\n",
+    "next line": "\n",
+    "new paragraph": "\n\n",
+    "next paragraph": "\n\n",
+}
