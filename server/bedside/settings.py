@@ -39,6 +39,8 @@ class Settings(BaseSettings):
     """Where to decode. `auto` takes a GPU if a trial decode works on it."""
     threads: int | None = Field(default=None, ge=1)
     """Cores to decode on. Unset, all that the process may use."""
+    linker: str | None = None
+    """With the `umls` extra: a scispaCy knowledge base (umls, mesh, rxnorm, hpo) or a JSON-lines file."""
 
     host: str = "127.0.0.1"
     """The address to listen on. Beyond loopback, TLS is required: a certificate, or a proxy."""
@@ -80,6 +82,8 @@ class Settings(BaseSettings):
     """The longest handover."""
     max_connections: int = Field(default=1000, ge=1)
     """The most live sockets at once. One account or token may hold half of them."""
+    socket_timeout_seconds: float = Field(default=30, gt=0)
+    """A client that takes longer to send its request, or to read a frame, is dropped."""
 
     @field_validator(*_PATH_SETTINGS)
     @classmethod

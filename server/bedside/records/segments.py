@@ -1,0 +1,99 @@
+"""Every revision of every segment."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from bedside.records.database import Database, Row
+from bedside.records.refusal import Refusal
+from bedside.records.times import timestamp
+from bedside.transcript import Check, Edit, Segment, Word
+
+_WORDS = TypeAdapter(tuple[Word, ...])
+_EDITS = TypeAdapter(tuple[Edit, ...])
+_CHECKS = TypeAdapter(tuple[Check, ...])
+
+# With max() in the list, SQLite takes the other columns from the row that holds the maximum.
+_NEWEST = "SELECT {}, max(revision) FROM segments WHERE handover = ? {} GROUP BY position ORDER BY position"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One revision of a segment, with the concepts found in it."""
+
+    segment: Segment
+    concepts: tuple[dict[str, Any], ...] = ()
+    author: str | None = None  # None for the recogniser
+    cut_short: bool = False  # the audio broke off in it, so it is heard again if more comes
+    created: str = ""
+
+
+class Segments:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, handover_id: str, passage: Passage) -> Passage:
+        """Stores it as its segment's next revision, and returns it as stored."""
+        segment = passage.segment
+        with self._database.transaction():
+            sql = "SELECT revision FROM segments WHERE handover = ? AND position = ?"
+            revision = len(self._database.rows(sql, handover_id, segment.index))
+            created = timestamp()
+            row = {
+                "handover": handover_id,
+                "position": segment.index,
+                "revision": revision,
+                "created": created,
+                "author": passage.author,
+                "start_seconds": segment.start,
+                "end_seconds": segment.end,
+                "raw": segment.raw,
+                "text": segment.text,
+                "words": to_json(segment.words).decode(),
+                "edits": to_json(segment.edits).decode(),
+                "checks": to_json(segment.checks).decode(),
+                "concepts": to_json(passage.concepts).decode(),
+                "cut_short": passage.cut_short,
+            }
+            self._database.insert("segments", row)
+        return replace(passage, segment=replace(segment, revision=revision), created=created)
+
+    def latest(self, handover_id: str) -> list[Passage]:
+        return self._select(_NEWEST.format("*", ""), handover_id)
+
+    def original(self, handover_id: str) -> list[Passage]:
+        """As the recogniser and corrector left them, before any nurse's change."""
+        return self._select(_NEWEST.format("*", "AND author IS NULL"), handover_id)
+
+    def texts(self, handover_id: str, *, limit: int = -1) -> list[str]:
+        rows = self._database.rows(_NEWEST.format("text", "") + " LIMIT ?", handover_id, limit)
+        return [row["text"] for row in rows]
+
+    def revisions(self, handover_id: str, index: int) -> list[Passage]:
+        """Oldest first."""
+        sql = "SELECT * FROM segments WHERE handover = ? AND position = ? ORDER BY revision"
+        if passages := self._select(sql, handover_id, index):
+            return passages
+        raise Refusal("not_found", "There is no such segment.")
+
+    def _select(self, sql: str, *parameters: object) -> list[Passage]:
+        return [_passage(row) for row in self._database.rows(sql, *parameters)]
+
+
+def _passage(row: Row) -> Passage:
+    segment = Segment(
+        index=row["position"],
+        start=row["start_seconds"],
+        end=row["end_seconds"],
+        raw=row["raw"],
+        text=row["text"],
+        words=_WORDS.validate_json(row["words"]),
+        edits=_EDITS.validate_json(row["edits"]),
+        checks=_CHECKS.validate_json(row["checks"]),
+        revision=row["revision"],
+    )
+    concepts = tuple(json.loads(row["concepts"]))
+    return Passage(segment, concepts, row["author"], bool(row["cut_short"]), row["created"])
