@@ -34,6 +34,8 @@ class Alignments:
     operations: Integers
     reference_ids: Integers
     hypothesis_ids: Integers
+    reference_positions: Integers  # in the document's lattice, from 1
+    hypothesis_positions: Integers
 
     def documents(self) -> Integers:
         """The document of each step."""
@@ -59,7 +61,7 @@ def align(
     """Words match if `fold` makes them equal. The vocabulary holds them folded."""
     ids: dict[str, int] = defaultdict(count(GAP + 1).__next__, {"": GAP})
     said, heard = _Corpus(references, fold, ids), _Corpus(hypotheses, fold, ids)
-    parts = [np.zeros((4, 0), dtype=np.int32)]
+    parts = [np.zeros((6, 0), dtype=np.int32)]
     for batch in _batches(said.lengths, heard.lengths):
         reference, hypothesis = said.side(batch), heard.side(batch)
         documents, rows, columns = Grid(reference, hypothesis).best_steps()
@@ -71,11 +73,13 @@ def align(
         )
         optional = np.maximum(reference.kinds[rows, documents], hypothesis.kinds[columns, documents])
         operations[(optional == Kind.OPTIONAL) & (operations != Operation.SUBSTITUTION)] = Operation.CORRECT
-        parts.append(np.array([batch[documents], operations, said_ids, heard_ids], dtype=np.int32))
+        parts.append(
+            np.array([batch[documents], operations, said_ids, heard_ids, rows, columns], dtype=np.int32)
+        )
     steps = np.concatenate(parts, axis=1)
-    documents, operations, said_ids, heard_ids = steps.take(np.argsort(steps[0], kind="stable"), axis=1)
+    documents, *columns_of_steps = steps.take(np.argsort(steps[0], kind="stable"), axis=1)
     starts = documents.searchsorted(np.arange(len(references) + 1))
-    return Alignments(list(ids), starts, operations, said_ids, heard_ids)
+    return Alignments(list(ids), starts, *columns_of_steps)
 
 
 class _Corpus:
