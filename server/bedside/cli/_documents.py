@@ -27,18 +27,13 @@ class Document:
 
 def read_documents(source: Path, *, jsonl: bool) -> list[Document]:
     """Every document, checked before the first is worked on. Plain text is one document, with id 1."""
-    from bedside.files import read_text
+    from bedside.files import parse_json_lines, read_text
 
     content = read_text(source)
     if not jsonl:
         return [_document({"text": content}, 1, str(source))]
-    # JSON strings may hold the other characters at which splitlines() breaks.
-    lines = content.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [
-        _parse(line, number, f"{source}, line {number}")
-        for number, line in enumerate(lines, 1)
-        if line.strip()
-    ]
+    lines = parse_json_lines(content, str(source))
+    return [_document(fields, number, f"{source}, line {number}") for number, fields in lines]
 
 
 def print_json(document: Document, **results: Any) -> None:
@@ -46,20 +41,10 @@ def print_json(document: Document, **results: Any) -> None:
     typer.echo(json.dumps({**document.fields, **results}))
 
 
-def _parse(line: str, number: int, where: str) -> Document:
-    try:
-        fields = json.loads(line)
-    except RecursionError as error:
-        raise BedsideError(f"{where} is nested too deeply.") from error
-    except ValueError as error:
-        raise BedsideError(f"{where} is not JSON. For plain text, leave out --jsonl.") from error
-    if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
-        raise BedsideError(f'{where} is not an object with a "text" string.')
-    return _document(fields, number, where)
-
-
 def _document(fields: dict[str, Any], number: int, where: str) -> Document:
-    text = fields["text"]
+    text = fields.get("text")
+    if not isinstance(text, str):
+        raise BedsideError(f'{where} has no "text" string.')
     if len(text) > MAX_DOCUMENT_CHARACTERS:
         raise BedsideError(f"{where} is longer than {MAX_DOCUMENT_CHARACTERS:,} characters. Split it.")
     try:

@@ -1,4 +1,9 @@
-"""The small closed classes of words that several rules need to know."""
+"""The small closed classes of words that several rules need to know, and what counts as a word."""
+
+import re
+import unicodedata
+
+WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
 
 TITLES = frozenset("dr doctor mr mister mrs missus ms miss mx prof professor sir dame sister".split())
 
@@ -36,3 +41,11 @@ COMMANDS = {
     "new paragraph": "\n\n",
     "next paragraph": "\n\n",
 }
+
+
+def term_key(term: str) -> str:
+    """A term without its case, accents, apostrophes and hyphens: the form in which it is looked up."""
+    if term.isascii() and term.isalnum():
+        return term.lower()
+    letters = (c for c in unicodedata.normalize("NFKD", term.casefold()) if not unicodedata.combining(c))
+    return re.sub("['’]", "", " ".join(WORD.findall("".join(letters))))

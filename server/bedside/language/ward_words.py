@@ -1,0 +1,205 @@
+"""A ward's own words, formulary, doctors and patient list, kept in one file in its data folder."""
+
+import csv
+import io
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+from typing import Literal, get_args
+
+from filelock import FileLock
+
+from bedside.errors import BedsideError
+from bedside.language.numbers import find_numbers
+from bedside.language.phrases import term_key
+from bedside.tables import Row, column_name, read_rows
+
+Kind = Literal["word", "drug", "doctor", "patient"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+MAX_ENTRIES = 50_000
+MAX_TERM_CHARACTERS = 100
+
+# The headings under which people list each kind.
+_HEADINGS: dict[Kind, tuple[str, ...]] = {
+    "patient": ("patient", "patients", "patient_name"),
+    "drug": ("drug", "drugs", "drug_name", "medicine", "medication", "formulary", "brand", "brand_name"),
+    "doctor": ("doctor", "doctors", "doctor_name", "consultant", "staff"),
+    "word": ("word", "words"),
+}
+_KIND_NAMED = {heading: kind for kind, headings in _HEADINGS.items() for heading in headings}
+_ALIASES = {
+    "bed": ("bed_number", "bed_no"),
+    "ingredient": ("ingredients", "generic", "generic_name", "active_ingredient"),
+    "given_name": ("first_name", "given_names", "forename"),
+}
+_ANY_NAME = ("term", "terms", "name", "full_name", "surname", "last_name", "family_name")
+_STRENGTH = re.compile(r"[\s,(]+\.?[0-9].*")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A patient has a `bed`. A drug may name its `ingredient`, or several joined by "+"."""
+
+    term: str
+    kind: Kind = "word"
+    bed: str = ""
+    ingredient: str = ""
+
+
+def make_entry(term: str, kind: str = "word", bed: str = "", ingredient: str = "") -> Entry:
+    """A tidied entry. Raises BedsideError, which never quotes the term: it may be a patient's name."""
+    known = _KIND_NAMED.get(column_name(kind))
+    if known is None:
+        raise BedsideError(f"The kind must be one of {', '.join(KINDS)}.")
+    term = " ".join(term.split())
+    if known == "drug":
+        term = _STRENGTH.sub("", term)
+        term = term.lower() if term.isupper() and len(term) > len("HCTZ") else term
+    elif known != "word":
+        term = " ".join(reversed(term.split(", ", 1)))
+        term = " ".join(word.title() if word.isupper() or term.islower() else word for word in term.split())
+    if not (term[:1].isalnum() and term.isprintable() and any(map(str.isalpha, term))):
+        raise BedsideError("An entry must hold a word, and begin with a letter or a figure.")
+    if max(len(term), len(bed), len(ingredient)) > MAX_TERM_CHARACTERS:
+        raise BedsideError(f"An entry may have {MAX_TERM_CHARACTERS} characters at most. Give one to a line.")
+    if known == "patient" and not bed_key(bed):
+        raise BedsideError("A patient needs a bed, so that the name helps that bed's handover only.")
+    ingredients = filter(None, map(term_key, re.split(r"[+/]| and ", ingredient))) if known == "drug" else ()
+    return Entry(term, known, bed_key(bed) if known == "patient" else "", " + ".join(ingredients))
+
+
+def bed_key(bed: str) -> str:
+    """One spelling for a bed: "Bed 04", "four" and "4" are all "4"."""
+    for number in reversed(find_numbers(bed)):
+        bed = f"{bed[: number.start]} {number.value:g} {bed[number.end :]}"
+    return re.sub(r"^bed |(?<=[0-9]) (?=[a-z]$)", "", term_key(bed)).upper()
+
+
+def parse_entries(text: str, *, kind: Kind | None = None, name: str = "The list") -> list[Entry]:
+    """The entries of a list (one a line) or of a table with a header. Without `kind`, the header tells."""
+    kinds = (kind,) if kind else KINDS
+    headings = [heading for each in kinds for heading in _HEADINGS[each]]
+    if kind in (None, "patient"):
+        headings[3:3] = _ANY_NAME  # a patient list may also have a column of doctors
+    headings += [*_ANY_NAME, *_ALIASES["ingredient"][1:]]
+    lines = text.splitlines()[:50]
+    cells = {column_name(cell) for line in lines for cell in re.split(r"[\t,;|]", line)}
+    heading = next((heading for heading in headings if heading in cells), None)
+    if heading:
+        aliases = {column: others for column, others in _ALIASES.items() if heading not in others}
+        rows = read_rows(
+            text, [heading], optional=["kind", *_ALIASES], aliases=aliases, name=name, comment="#"
+        )
+        kind = kind or _KIND_NAMED.get(heading)
+    elif kind == "patient":
+        heading = "term"
+        rows = read_rows(text, ["bed", "term"], name=name, headerless=True, comment="#")
+    else:
+        heading = "term"
+        rows = read_rows(text, ["term"], name=name, headerless=True, comment="#")
+    if len(rows) > MAX_ENTRIES:
+        raise BedsideError(f"{name} has more than {MAX_ENTRIES:,} entries.")
+    return [entry for row in rows if row[heading] for entry in _row_entries(row, heading, kind)]
+
+
+def _row_entries(row: Row, heading: str, kind: Kind | None) -> list[Entry]:
+    term, bed = row[heading], row.get("bed", "")
+    if re.search("[0-9]", term) and bed and not re.search("[0-9]", bed):
+        term, bed = bed, term
+    its_kind = row.get("kind") or kind or ("patient" if bed else "word")
+    # A comma in a person's name follows the surname. Elsewhere it parts one word from the next.
+    terms = re.split(r"[;\t]|,(?![0-9])", term) if its_kind in ("word", "drug") else [term]
+    try:
+        return [
+            make_entry(f"{row.get('given_name', '')} {each}", its_kind, bed, row.get("ingredient", ""))
+            for each in terms
+            if any(map(str.isalpha, each)) and not (len(terms) > 1 and each.strip()[0].isdigit())
+        ]
+    except BedsideError as error:
+        raise BedsideError(f"{row.place}: {error}") from error
+
+
+class WardWords:
+    """The ward's file. Any number of threads and processes may read and change it."""
+
+    def __init__(self, data: Path) -> None:
+        self.path = data / "vocabulary.csv"
+        self._read: tuple[object, tuple[Entry, ...]] = (None, ())
+
+    def entries(self) -> tuple[Entry, ...]:
+        """What the file holds now. The same object comes back until the file changes."""
+        try:
+            status = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return ()
+        stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+        if self._read[0] != stamp:
+            rows = read_rows(self.path, ["term", "kind"], optional=["bed", "ingredient"])
+            self._read = stamp, tuple(_stored_entry(row) for row in rows)
+        return self._read[1]
+
+    def names_for_bed(self, bed: str | None) -> list[str]:
+        """The patient listed for that bed, to pass as a handover's `names`."""
+        key = bed_key((bed or "")[:MAX_TERM_CHARACTERS])
+        return [entry.term for entry in self.entries() if entry.kind == "patient" and entry.bed == key]
+
+    def add(self, entries: Iterable[Entry], *, replace: bool = False) -> int:
+        """Adds entries and counts the new ones. A patient takes the place of whoever had the bed.
+
+        With `replace`, everything else of the same kinds goes, as when today's patient list arrives.
+        """
+        new = list(entries)
+        kinds = {entry.kind for entry in new if replace}
+        beds = {entry.bed for entry in new if entry.bed}
+        with self._changing() as stored:
+            before = set(stored)
+            kept = [entry for entry in stored if entry.kind not in kinds and entry.bed not in beds]
+            stored[:] = {
+                (term_key(entry.term), entry.kind, entry.bed): entry for entry in kept + new
+            }.values()
+            return len(set(stored) - before)
+
+    def remove(self, terms: Iterable[str] | None = None, *, kind: Kind | None = None, bed: str = "") -> int:
+        """Removes and counts the entries that match everything given. With nothing given, all match."""
+        keys = None if terms is None else set(map(term_key, terms))
+
+        def matches(entry: Entry) -> bool:
+            named = keys is None or term_key(entry.term) in keys
+            return named and kind in (None, entry.kind) and (not bed or bed_key(bed) == entry.bed != "")
+
+        with self._changing() as stored:
+            count = len(stored)
+            stored[:] = [entry for entry in stored if not matches(entry)]
+            return count - len(stored)
+
+    @contextmanager
+    def _changing(self) -> Iterator[list[Entry]]:
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.path.with_suffix(".lock")):
+                entries = list(self.entries())
+                yield entries
+                self._write(entries)
+        except OSError as error:
+            raise BedsideError(f"Cannot write {self.path}: {error.strerror}.") from error
+
+    def _write(self, entries: list[Entry]) -> None:
+        if len(entries) > MAX_ENTRIES:
+            raise BedsideError(f"A ward may have {MAX_ENTRIES:,} entries at most.")
+        table = io.StringIO()
+        csv.writer(table).writerows([[field.name for field in fields(Entry)], *map(astuple, entries)])
+        # A temporary file is private to its owner, as a patient list should be.
+        with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as file:
+            file.write(table.getvalue().encode())
+        Path(file.name).replace(self.path)
+
+
+def _stored_entry(row: Row) -> Entry:
+    try:
+        return make_entry(row["term"], row["kind"], row["bed"], row["ingredient"])
+    except BedsideError as error:
+        raise BedsideError(f"{row.place}: {error}") from error
