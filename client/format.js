@@ -1,0 +1,40 @@
+import { state } from "./state.js";
+
+/**
+ * A length of time as a stopwatch shows it: 0:07, 12:30, 1:02:45.
+ * @param {number} seconds
+ */
+export function clock(seconds) {
+  const whole = Math.floor(seconds);
+  const hours = Math.floor(whole / 3600);
+  const minutes = Math.floor(whole / 60) % 60;
+  const ending = String(whole % 60).padStart(2, "0");
+  return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${ending}` : `${minutes}:${ending}`;
+}
+
+/** @param {string} moment in ISO 8601 */
+export function dayAndTime(moment) {
+  return new Date(moment).toLocaleString(state.session?.locale, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
+}
+
+/**
+ * "Bed 4, Ann Lee", or as much of it as is known.
+ * @param {string | null | undefined} bed
+ * @param {string | null | undefined} name
+ */
+export function bedAndName(bed, name) {
+  const place = bed && (/^bed\b/i.test(bed) ? bed : `Bed ${bed}`);
+  return [place, name].filter(Boolean).join(", ");
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

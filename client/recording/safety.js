@@ -1,0 +1,42 @@
+// Says, in a nurse's words, how much of a recording is safe and where.
+
+import { clock } from "../format.js";
+
+/** @import { RecordingStatus } from "../types.js" */
+
+const USUALLY_IN_FLIGHT_SECONDS = 3;
+const NOTICEABLE_LAG_SECONDS = 10;
+
+/**
+ * The headline changes seldom, so a screen reader can announce it. The detail ticks.
+ * @param {RecordingStatus} status
+ * @returns {{tone: "good" | "warn" | "bad", headline: string, detail: string}}
+ */
+export function safetyOf({ ticket, phase, connection, lagSeconds, storageFailed }) {
+  const waitingSeconds = (ticket.captured - ticket.saved) / ticket.sampleRate;
+  const saved = `Saved up to ${clock(ticket.saved / ticket.sampleRate)}.`;
+  const keepsUp = connection === "live" && waitingSeconds < USUALLY_IN_FLIGHT_SECONDS;
+
+  if (keepsUp) {
+    const behind = lagSeconds > NOTICEABLE_LAG_SECONDS ? ` The words are ${clock(lagSeconds)} behind.` : "";
+    const whole = phase === "stopped" ? "All saved. Writing the last words" : "All saved";
+    const headline = waitingSeconds === 0 && phase !== "recording" ? whole : "Saving as you speak";
+    return { tone: "good", headline, detail: saved + behind };
+  }
+
+  const headline = {
+    connecting: "Connecting",
+    live: "Catching up",
+    lost: "No connection",
+    refused: "Not sent",
+  }[connection];
+  const waiting = clock(Math.ceil(waitingSeconds));
+  if (waitingSeconds === 0)
+    return { tone: "warn", headline, detail: `${saved} Nothing is waiting to be sent.` };
+  if (storageFailed) {
+    const detail = `${saved} This device cannot store the last ${waiting}: do not close or reload the page.`;
+    return { tone: "bad", headline, detail };
+  }
+  const detail = `${saved} The last ${waiting} is safe on this device.`;
+  return { tone: connection === "refused" ? "bad" : "warn", headline, detail };
+}

@@ -1,0 +1,121 @@
+// The shapes that the page shares with the server (docs/api.md, docs/form.md), and its own.
+
+/**
+ * @typedef {{start: number, end: number}} Span in code points; `end` is exclusive
+ *
+ * @typedef {object} User
+ * @property {string} name
+ * @property {string} role
+ * @property {string[]} wards
+ * @property {string[]} permissions
+ * @property {string[]} emergency_wards
+ *
+ * @typedef {object} Session
+ * @property {User | null} user
+ * @property {boolean} locked
+ * @property {boolean} needs_setup
+ * @property {boolean} sign_on
+ * @property {number} idle_lock_seconds
+ * @property {string} locale
+ */
+
+/**
+ * @typedef {{text: string, offset: number, start: number, end: number}} Word
+ * @typedef {Span & {heard: string, written: string, heard_start: number, kind: string}} Edit
+ * @typedef {Span & {kind: string, message: string, choices: string[]}} Check
+ * @typedef {{expansion: string, cui: string | null, plain: string, wording: string}} Sense
+ * @typedef {Span & Sense & {text: string, ambiguous: boolean, alternatives: Sense[], warning: string | null}} Concept
+ *
+ * @typedef {object} Segment
+ * @property {number} segment its place in the handover
+ * @property {number} revision
+ * @property {number} start in seconds
+ * @property {number} end
+ * @property {string} text
+ * @property {Word[]} words
+ * @property {Edit[]} edits
+ * @property {Check[]} checks
+ * @property {Concept[]} concepts
+ *
+ * @typedef {object} Summary
+ * @property {string} id
+ * @property {"recording" | "transcribing" | "draft"} status
+ * @property {string} created
+ * @property {string} author
+ * @property {string} ward
+ * @property {string | null} bed
+ * @property {string | null} patient
+ * @property {number} sample_rate
+ * @property {number} samples
+ * @property {number} seconds
+ * @property {string} [preview]
+ */
+
+/**
+ * @typedef {{code: string, message: string}} Flag
+ * @typedef {Span & {key: string, display: string, flags: Flag[], reason?: string}} Item
+ * @typedef {"observations" | "medications" | "allergies" | "tasks" | "appointments" | "lines" | "risks" | "findings"
+ *   | "resuscitation" | "targets" | "stated_scores" | "not_charted"} ListName
+ *
+ * @typedef {object} Score
+ * @property {string} chart
+ * @property {string} title
+ * @property {number | null} total
+ * @property {string | null} band
+ * @property {number | null} spo2_scale
+ * @property {string[]} missing
+ * @property {string | null} withheld
+ * @property {Flag[]} flags
+ *
+ * @typedef {object} PatientDetails
+ * @property {string} id
+ * @property {string | null} bed
+ * @property {string | null} name
+ * @property {(Span & {label: string})[]} spans
+ * @property {"listed" | "none known" | "not mentioned"} allergy_status
+ * @property {Score[]} score_details
+ * @property {{item: string, done: boolean, message: string}[]} checklist
+ *
+ * @typedef {Span & PatientDetails & Record<ListName, Item[]>} Patient
+ * @typedef {{full: boolean, patients: Patient[], removed?: string[], confirmed?: string[]}} FormUpdate
+ *
+ * @typedef {{title: string, headings: string[], facts: string[]}} FormField
+ * @typedef {{title: string, prompt: string | null, fields: FormField[]}} FormSection
+ * @typedef {{name: string, title: string, sections: FormSection[]}} FormView
+ */
+
+/**
+ * @typedef {object} Handover what the page knows of one
+ * @property {Summary | null} summary
+ * @property {Segment[]} segments
+ * @property {string} draft
+ * @property {Patient[]} patients
+ * @property {string[]} confirmed the keys of flagged items that a nurse has confirmed
+ *
+ * @typedef {object} Ticket what this device stores about a recording, so as to carry on with it
+ * @property {string} key
+ * @property {string | null} handover its id, once the server has given one
+ * @property {string} user
+ * @property {string} ward
+ * @property {string} bed
+ * @property {string} patient
+ * @property {boolean} isSample
+ * @property {number} sampleRate
+ * @property {number} captured samples recorded
+ * @property {number} saved samples that the server has acknowledged
+ * @property {boolean} stopped
+ *
+ * @typedef {"connecting" | "live" | "lost" | "refused"} Connection
+ *
+ * @typedef {object} RecordingStatus
+ * @property {Ticket} ticket
+ * @property {"opening" | "recording" | "paused" | "stopped"} phase
+ * @property {number} level from 0 to 1
+ * @property {string | null} microphoneProblem
+ * @property {Connection} connection
+ * @property {string | null} serverProblem
+ * @property {number} lagSeconds
+ * @property {boolean} storageFailed
+ */
+
+export {};

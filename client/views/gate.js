@@ -1,0 +1,98 @@
+// The screens before the app: the first account, sign-in and the lock.
+
+import { banner, button, field, form, h } from "../dom.js";
+import { isMicrophoneOn } from "../recording/recordings.js";
+import { prepareSignOn, signIn } from "../session.js";
+import { state } from "../state.js";
+import { leave } from "./header.js";
+
+const SHORTEST_PASSWORD = 10;
+
+export function gateScreen() {
+  const { session } = state;
+  const link = new URLSearchParams(state.route.slice(1));
+  const code = link.get("setup");
+  if (!session)
+    return card("No connection", h("p", {}, "The ward's computer cannot be reached. Trying again…"));
+  if (session.needs_setup && code) return firstAccount(code);
+  if (session.needs_setup && !session.sign_on) {
+    const how = "Bedside has no account yet. Open the one-time link that it printed when it started.";
+    return card("Nearly ready", h("p", {}, how));
+  }
+
+  const failure =
+    link.has("error") && banner("bad", "Hospital sign-on did not work. Try again, or ask your IT staff.");
+  const signOn = session.sign_on && button({}, startSignOn, "Use hospital sign-on");
+  if (!session.user) return card("Sign in", failure, passwordForm(null), signOn);
+  return card(
+    "Locked",
+    h("p", {}, `Signed in as ${session.user.name}. A recording carries on while the screen is locked.`),
+    failure,
+    passwordForm(session.user.name),
+    signOn,
+    button({ class: "plain" }, leave, "Sign in as somebody else"),
+  );
+}
+
+/** @param {string} code */
+function firstAccount(code) {
+  /** @param {Record<string, string>} values */
+  async function create({ name, password }) {
+    await signIn("/auth/setup", { code, name, password });
+    location.replace("#/");
+  }
+  const password = h("input", {
+    name: "password",
+    type: "password",
+    autocomplete: "new-password",
+    minlength: SHORTEST_PASSWORD,
+    required: true,
+  });
+  return card(
+    "Welcome to Bedside",
+    h("p", {}, "Make the first account. It is the ward's administrator, and can record too."),
+    form(
+      create,
+      nameField(),
+      field("Password", password, `At least ${SHORTEST_PASSWORD} characters.`),
+      h("button", { class: "primary" }, "Create account"),
+    ),
+  );
+}
+
+/** @param {string | null} lockedName */
+function passwordForm(lockedName) {
+  const password = h("input", {
+    name: "password",
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+    autofocus: Boolean(lockedName),
+  });
+  return form(
+    (values) => signIn("/auth/sign-in", { name: lockedName ?? values.name, password: values.password }),
+    !lockedName && nameField(),
+    field("Password", password),
+    h("button", { class: "primary" }, lockedName ? "Unlock" : "Sign in"),
+  );
+}
+
+function nameField() {
+  const attributes = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
+  return field("Name", h("input", { name: "name", required: true, autofocus: true, ...attributes }));
+}
+
+async function startSignOn() {
+  await prepareSignOn();
+  // Leaving this page would cut its recording. It unlocks when the nurse comes back to it.
+
+  open("/auth/sign-on", isMicrophoneOn() ? "_blank" : "_self", "noopener");
+}
+
+/**
+ * @param {string} title
+ * @param {import("../dom.js").Child[]} children
+ */
+function card(title, ...children) {
+  return h("div", { class: "gate card stack" }, h("h1", { tabindex: -1 }, title), ...children);
+}

@@ -1,0 +1,102 @@
+// Turns a segment into text with marks on it. Edits, checks and concepts that overlap share one mark.
+
+import { h } from "../dom.js";
+import { slice } from "../text.js";
+
+/** @import { Check, Concept, Edit, Segment, Span } from "../types.js" */
+
+/**
+ * @typedef {object} Notes
+ * @property {Segment} segment
+ * @property {Edit[]} edits
+ * @property {Check[]} checks
+ * @property {Concept[]} concepts
+ *
+ * @typedef {Span & Notes} Mark
+ */
+
+/** @type {WeakMap<Element, Mark>} */
+const marksByElement = new WeakMap();
+
+/** @param {Element} element */
+export function markOf(element) {
+  return marksByElement.get(element);
+}
+
+/**
+ * The element's text is exactly the segment's, then a space, so that offsets can be found in it.
+ * @param {Segment} segment
+ */
+export function segmentElement(segment) {
+  const element = h("span", { class: "segment", "data-segment": segment.segment });
+  let offset = 0;
+  for (const mark of marksOf(segment)) {
+    element.append(slice(segment, offset, mark.start), markElement(mark));
+    offset = mark.end;
+  }
+  element.append(`${slice(segment, offset)} `);
+  return element;
+}
+
+/**
+ * How many of a segment's marks ask for a decision.
+ * @param {Segment} segment
+ */
+export function countDoubts(segment) {
+  return marksOf(segment).filter(isDoubtful).length;
+}
+
+/** @param {Segment} segment */
+function marksOf(segment) {
+  /** @type {Mark[]} */
+  const marks = [];
+  const notes = [...segment.edits, ...segment.checks, ...segment.concepts];
+  for (const note of notes.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    let mark = marks.at(-1);
+    if (!mark || note.start >= mark.end) {
+      mark = { start: note.start, end: note.end, segment, edits: [], checks: [], concepts: [] };
+      marks.push(mark);
+    }
+    mark.end = Math.max(mark.end, note.end);
+    if ("heard" in note) mark.edits.push(note);
+    else if ("choices" in note) mark.checks.push(note);
+    else mark.concepts.push(note);
+  }
+  return marks;
+}
+
+/** @param {Mark} mark */
+function isDoubtful({ checks, concepts }) {
+  return checks.length > 0 || concepts.some(({ ambiguous }) => ambiguous);
+}
+
+/** @param {Mark} mark */
+function markElement(mark) {
+  const text = slice(mark.segment, mark.start, mark.end);
+  const kinds = [
+    { name: "doubt", applies: isDoubtful(mark), description: "needs a check" },
+    {
+      name: "unsafe",
+      applies: mark.concepts.some(({ warning }) => warning),
+      description: "unsafe short form",
+    },
+    { name: "edit", applies: mark.edits.length > 0, description: "changed from what was heard" },
+    { name: "concept", applies: mark.concepts.length > 0, description: "has a meaning" },
+  ].filter(({ applies }) => applies);
+  const isBlank = text.trim() === "";
+  const element = h(
+    "span",
+    {
+      class: ["mark", isBlank ? "blank" : "", ...kinds.map(({ name }) => name)].join(" "),
+      role: "button",
+      tabindex: 0,
+      "aria-haspopup": "dialog",
+      "aria-label": isBlank && "Words left out",
+      "aria-description": kinds.map(({ description }) => description).join(", "),
+      "data-key": `${mark.segment.segment}.${mark.start}`,
+    },
+    text,
+  );
+  marksByElement.set(element, mark);
+  return element;
+}

@@ -1,0 +1,143 @@
+// The ward's own words: its drugs, doctors, patients and terms.
+
+import { request } from "../api.js";
+import { banner, button, field, fill, form, h, select } from "../dom.js";
+import { bedAndName, capitalised } from "../format.js";
+import { icon } from "../icons.js";
+import { messageOf, Problem } from "../problem.js";
+
+/**
+ * @typedef {{term: string, kind: string, bed: string | null}} WardWord
+ * @typedef {{words: WardWord[], kinds: string[]}} WardWords
+ */
+
+const MOST_SHOWN = 100;
+
+export function wordsScreen() {
+  const body = h("div", { class: "page home" });
+  const back = h("a", { class: "button plain", href: "#/", "aria-label": "All handovers" }, icon("back"));
+  request("GET", "/v1/words").then(
+    (/** @type {WardWords} */ { words, kinds }) => {
+      const list = wordList(words);
+      fill(body, adder(kinds, list), list.element);
+    },
+    (error) => fill(body, banner("bad", messageOf(error))),
+  );
+  return h(
+    "div",
+    { class: "words" },
+    h("div", { class: "page heading" }, back, h("h1", { tabindex: -1 }, "The ward's words")),
+    body,
+  );
+}
+
+/**
+ * @param {string[]} kinds
+ * @param {ReturnType<typeof wordList>} list
+ */
+function adder(kinds, list) {
+  const file = h("input", { type: "file", accept: ".txt,.csv,.tsv,text/plain,text/csv" });
+  const typed = h("textarea", { rows: 4, spellcheck: "false", autocapitalize: "none" });
+  const outcome = h("div", { role: "status" });
+
+  /** @param {Record<string, string>} values */
+  async function add({ kind }) {
+    fill(outcome);
+    const sources = [...(typed.value.trim() ? [new Blob([typed.value])] : []), ...(file.files ?? [])];
+    if (sources.length === 0) throw new Problem("Type a word or choose a file first.");
+    const before = list.count();
+    for (const source of sources) {
+      list.show((await request("POST", `/v1/words/import?${new URLSearchParams({ kind })}`, source)).words);
+    }
+    typed.value = file.value = "";
+    const added = list.count() - before;
+    fill(
+      outcome,
+      banner("good", added > 0 ? `Added ${added}. They apply at once.` : "The list is up to date."),
+    );
+  }
+  return h(
+    "section",
+    { class: "card stack", "aria-label": "Add words" },
+    h("h2", {}, "Add words"),
+    h("p", { class: "muted" }, "Names, drugs and terms that Bedside should expect to hear on this ward."),
+    form(
+      add,
+      field(
+        "Kind",
+        select(
+          "kind",
+          kinds.map((kind) => [kind, capitalised(kind)]),
+        ),
+      ),
+      field("Type them", typed, "One to a line."),
+      field("Or choose a file", file, "Text with one to a line, or CSV with the columns term, kind and bed."),
+      outcome,
+      h("button", { class: "primary" }, "Add"),
+    ),
+  );
+}
+
+/** @param {WardWord[]} initial */
+function wordList(initial) {
+  let words = initial;
+  const title = h("h2");
+  const search = h("input", { type: "search", autocomplete: "off" });
+  const rows = h("div", { class: "stack" });
+
+  /** @param {WardWord} unwanted */
+  async function remove({ term, kind, bed }) {
+    // Read again first, so as not to undo what a colleague has added since.
+    /** @type {WardWords} */
+    const latest = await request("GET", "/v1/words");
+    const kept = latest.words.filter((word) => word.term !== term || word.kind !== kind || word.bed !== bed);
+    await request("PUT", "/v1/words", { words: kept });
+    show(kept);
+  }
+
+  /** @param {WardWord} word */
+  function row(word) {
+    const label = { class: "plain", "aria-label": `Remove ${word.term}`, "data-key": word.term };
+    const kind = h(
+      "small",
+      {},
+      [capitalised(word.kind), bedAndName(word.bed, null)].filter(Boolean).join(" · "),
+    );
+    return h(
+      "li",
+      {},
+      h("span", {}, word.term),
+      kind,
+      button(label, () => remove(word), icon("close")),
+    );
+  }
+
+  /** @param {WardWord[]} latest */
+  function show(latest) {
+    words = latest;
+    const found = words.filter(({ term }) => term.toLowerCase().includes(search.value.trim().toLowerCase()));
+    fill(title, `On the list (${words.length})`);
+    fill(
+      rows,
+      found.length > 0
+        ? h("ul", { class: "card word-list" }, ...found.slice(0, MOST_SHOWN).map(row))
+        : h(
+            "p",
+            { class: "empty" },
+            words.length > 0 ? "Nothing matches." : "None yet. Common drugs and terms are built in.",
+          ),
+      found.length > MOST_SHOWN &&
+        h("p", { class: "muted" }, `${found.length - MOST_SHOWN} more. Search to find them.`),
+    );
+  }
+  search.addEventListener("input", () => show(words));
+  show(initial);
+  const element = h(
+    "section",
+    { class: "stack", "aria-label": "On the list", tabindex: -1 },
+    title,
+    field("Search", search),
+    rows,
+  );
+  return { element, show, count: () => words.length };
+}
