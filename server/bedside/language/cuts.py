@@ -9,11 +9,44 @@ from bedside.language.phrases import COMMANDS, NEGATIONS, TITLES
 from bedside.language.units import CODES, UNIT_WORDS
 
 # Words that stand between the parts of a number or of a rate.
-_LINKS = frozenset("point over and a an oh o to or out of on per half slash by".split())
-_AFTER_A_NUMBER = frozenset(form.split()[0] for form in CODES) | frozenset(
-    "am pm a.m p.m o'clock hourly hour hours minute minutes year years times".split()
+_LINKS = frozenset(
+    [
+        "point",
+        "over",
+        "and",
+        "a",
+        "an",
+        "oh",
+        "o",
+        "to",
+        "or",
+        "out",
+        "of",
+        "on",
+        "per",
+        "half",
+        "slash",
+        "by",
+    ]
 )
-_PREFIXES = frozenset("hyper hypo non anti milli micro".split())
+_AFTER_A_NUMBER = frozenset(form.split()[0] for form in CODES) | frozenset(
+    [
+        "am",
+        "pm",
+        "a.m",
+        "p.m",
+        "o'clock",
+        "hourly",
+        "hour",
+        "hours",
+        "minute",
+        "minutes",
+        "year",
+        "years",
+        "times",
+    ]
+)
+_PREFIXES = frozenset(["hyper", "hypo", "non", "anti", "milli", "micro"])
 _PAIRS = frozenset(pair for phrase in (*COMMANDS, *CODES) for pair in pairwise(phrase.split()))
 _OPENERS = frozenset(first for phrase in COMMANDS for first in phrase.split()[:-1])
 _LONGEST_LINK_WORDS = 3

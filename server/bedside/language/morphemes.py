@@ -2,26 +2,253 @@
 
 import re
 from collections.abc import Callable
+from os.path import commonprefix
 
-_ROOTS = """
-abdomino acro adeno adreno angio aorto arterio arthro athero atrio broncho carcino cardio cerebro cervico
-chole chondro colo cortico costo cranio cysto cyto dermato duodeno electro encephalo entero erythro fibro
-gastro glomerulo gluco glyco granulo haemato haemo hemato hemo hepato histo hydro hystero ileo ilio immuno
-laryngo leuco leuko lipo lumbo lympho meningo muco musculo myelo myo naso nephro neuro oculo oesophago
-esophago oro osteo oto pancreato pharyngo phlebo pleuro pneumo pyelo radio recto reno retino sacro sino
-spleno sterno thoraco thrombo thyro tracheo uretero urethro uro utero vaso veno ventriculo vesico
-""".split()
-_PREFIXES = """
-hyper hypo intra inter extra infra supra sub peri para endo ecto exo epi retro trans ante anti pre post
-brady tachy micro macro poly oligo hemi mono multi pan pseudo dys non un de re bi uni mid neo over under
-""".split()
-_ENDINGS = """
-itis osis oses iasis aemia emia aemic emic ectomy ostomy otomy plasty pexy oscopy oscopic ography ogram
-opathy opathies openia oplasia otrophy omegaly algia uria rrhoea rrhea rrhage rrhagia plegia paresis
-ocyte ocytes ocytic oblast oblasts oclast olysis olytic ogenesis centesis coccus cocci ergic thelium
-thelial oma omas ocele ophilic kinase
-""".split()
-_INFLECTIONS = "s es d ed ing ly ally al ic ous ity ness less er ers ive ation ations ised ized able".split()
+from bedside.language.spelling import respell
+
+_ROOTS = [
+    "abdomino",
+    "acro",
+    "adeno",
+    "adreno",
+    "angio",
+    "aorto",
+    "arterio",
+    "arthro",
+    "athero",
+    "atrio",
+    "broncho",
+    "carcino",
+    "cardio",
+    "cerebro",
+    "cervico",
+    "chole",
+    "chondro",
+    "colo",
+    "cortico",
+    "costo",
+    "cranio",
+    "cysto",
+    "cyto",
+    "dermato",
+    "duodeno",
+    "electro",
+    "encephalo",
+    "entero",
+    "erythro",
+    "fibro",
+    "gastro",
+    "glomerulo",
+    "gluco",
+    "glyco",
+    "granulo",
+    "haemato",
+    "haemo",
+    "hemato",
+    "hemo",
+    "hepato",
+    "histo",
+    "hydro",
+    "hystero",
+    "ileo",
+    "ilio",
+    "immuno",
+    "laryngo",
+    "leuco",
+    "leuko",
+    "lipo",
+    "lumbo",
+    "lympho",
+    "meningo",
+    "muco",
+    "musculo",
+    "myelo",
+    "myo",
+    "naso",
+    "nephro",
+    "neuro",
+    "oculo",
+    "oesophago",
+    "esophago",
+    "oro",
+    "osteo",
+    "oto",
+    "pancreato",
+    "pharyngo",
+    "phlebo",
+    "pleuro",
+    "pneumo",
+    "pyelo",
+    "radio",
+    "recto",
+    "reno",
+    "retino",
+    "sacro",
+    "sino",
+    "spleno",
+    "sterno",
+    "thoraco",
+    "thrombo",
+    "thyro",
+    "tracheo",
+    "uretero",
+    "urethro",
+    "uro",
+    "utero",
+    "vaso",
+    "veno",
+    "ventriculo",
+    "vesico",
+]
+_PREFIXES = [
+    "hyper",
+    "hypo",
+    "intra",
+    "inter",
+    "extra",
+    "infra",
+    "supra",
+    "sub",
+    "peri",
+    "para",
+    "endo",
+    "ecto",
+    "exo",
+    "epi",
+    "retro",
+    "trans",
+    "ante",
+    "anti",
+    "pre",
+    "post",
+    "brady",
+    "tachy",
+    "micro",
+    "macro",
+    "poly",
+    "oligo",
+    "hemi",
+    "mono",
+    "multi",
+    "pan",
+    "pseudo",
+    "dys",
+    "non",
+    "un",
+    "de",
+    "re",
+    "bi",
+    "uni",
+    "mid",
+    "neo",
+    "over",
+    "under",
+]
+_ENDINGS = [
+    "itis",
+    "osis",
+    "oses",
+    "iasis",
+    "aemia",
+    "emia",
+    "aemic",
+    "emic",
+    "ectomy",
+    "ostomy",
+    "otomy",
+    "plasty",
+    "pexy",
+    "oscopy",
+    "oscopic",
+    "ography",
+    "ogram",
+    "opathy",
+    "opathies",
+    "openia",
+    "oplasia",
+    "otrophy",
+    "omegaly",
+    "algia",
+    "uria",
+    "rrhoea",
+    "rrhea",
+    "rrhage",
+    "rrhagia",
+    "plegia",
+    "paresis",
+    "ocyte",
+    "ocytes",
+    "ocytic",
+    "oblast",
+    "oblasts",
+    "oclast",
+    "olysis",
+    "olytic",
+    "ogenesis",
+    "centesis",
+    "coccus",
+    "cocci",
+    "ergic",
+    "thelium",
+    "thelial",
+    "oma",
+    "omas",
+    "ocele",
+    "ophilic",
+    "kinase",
+]
+_INFLECTIONS = [
+    "s",
+    "es",
+    "d",
+    "ed",
+    "ing",
+    "ly",
+    "ally",
+    "al",
+    "ic",
+    "ous",
+    "ity",
+    "ness",
+    "less",
+    "er",
+    "ers",
+    "ive",
+    "ation",
+    "ations",
+    "ised",
+    "ized",
+    "able",
+]
+_GRAMMATICAL = frozenset(
+    [
+        "",
+        *_INFLECTIONS,
+        *[
+            "e",
+            "a",
+            "ae",
+            "i",
+            "us",
+            "um",
+            "on",
+            "y",
+            "ies",
+            "ied",
+            "ia",
+            "is",
+            "ion",
+            "ions",
+            "ive",
+            "ant",
+            "ent",
+            "ance",
+            "ence",
+            "ary",
+            "ar",
+        ],
+    ]
+)
 
 # Parts that sound alike and mean different things. Mending never trades one for another.
 _CONTRASTS = [
@@ -37,6 +264,7 @@ _CONTRASTS = [
 _MEDICAL = re.compile(
     rf"^(?:{'|'.join(_ROOTS)}|hyper|hypo|intra|supra|peri|endo).{{5}}|.{{4}}(?:{'|'.join(_ENDINGS)})$"
 )
+_BARE_ENDINGS = frozenset(ending.lstrip("o") for ending in _ENDINGS)
 _FRONT_PARTS = (*_ROOTS, *_PREFIXES)
 _SHORTEST_STEM = 5
 
@@ -71,4 +299,14 @@ def is_built_of_known_parts(word: str, is_known: Callable[[str], bool], parts_le
     )
 
 
-_BARE_ENDINGS = frozenset(ending.lstrip("o") for ending in _ENDINGS)
+def same_stem(one: str, other: str) -> bool:
+    """Whether they are one word but for its locale's spelling or a grammatical ending."""
+    one, other = respell(one, "en-US"), respell(other, "en-US")
+    shared = len(commonprefix([one, other]))
+    return (
+        any(
+            one[length:] in _GRAMMATICAL and other[length:] in _GRAMMATICAL
+            for length in range(max(shared - 3, 3), shared + 1)
+        )
+        or one == other
+    )

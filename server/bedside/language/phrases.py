@@ -5,10 +5,158 @@ import unicodedata
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
 
-TITLES = frozenset("dr doctor mr mister mrs missus ms miss mx prof professor sir dame sister".split())
+TITLES = frozenset(
+    [
+        "dr",
+        "doctor",
+        "mr",
+        "mister",
+        "mrs",
+        "missus",
+        "ms",
+        "miss",
+        "mx",
+        "prof",
+        "professor",
+        "sir",
+        "dame",
+        "sister",
+    ]
+)
 
 NEGATIONS = frozenset(
-    "no not nil non none never nor neither without nothing cannot negative denies denied deny".split()
+    [
+        "no",
+        "not",
+        "nil",
+        "non",
+        "none",
+        "never",
+        "nor",
+        "neither",
+        "without",
+        "nothing",
+        "cannot",
+        "negative",
+        "denies",
+        "denied",
+        "deny",
+    ]
+)
+
+SIDES = frozenset(["left", "right", "bilateral", "bilaterally", "unilateral", "both", "upper", "lower"])
+
+ROUTES = frozenset(
+    [
+        "oral",
+        "orally",
+        "po",
+        "iv",
+        "ivi",
+        "intravenous",
+        "intravenously",
+        "im",
+        "imi",
+        "intramuscular",
+        "intramuscularly",
+        "sc",
+        "sq",
+        "subcut",
+        "subq",
+        "subcutaneous",
+        "subcutaneously",
+        "sl",
+        "sublingual",
+        "sublingually",
+        "buccal",
+        "pr",
+        "rectal",
+        "rectally",
+        "pv",
+        "vaginal",
+        "vaginally",
+        "topical",
+        "topically",
+        "transdermal",
+        "inhaled",
+        "nebulised",
+        "nebulized",
+        "intranasal",
+        "intrathecal",
+        "intradermal",
+        "epidural",
+        "ng",
+        "nasogastric",
+        "peg",
+        "enteral",
+        "parenteral",
+    ]
+)
+
+FREQUENCIES = frozenset(
+    [
+        "od",
+        "bd",
+        "bid",
+        "tds",
+        "tid",
+        "qid",
+        "qds",
+        "qd",
+        "qod",
+        "prn",
+        "stat",
+        "mane",
+        "nocte",
+        "daily",
+        "nightly",
+        "hourly",
+        "weekly",
+        "fortnightly",
+        "monthly",
+        "once",
+        "twice",
+    ]
+)
+
+FORMULATIONS = frozenset(
+    [
+        "tablet",
+        "tablets",
+        "capsule",
+        "capsules",
+        "patch",
+        "patches",
+        "syrup",
+        "liquid",
+        "elixir",
+        "suspension",
+        "cream",
+        "ointment",
+        "gel",
+        "drops",
+        "spray",
+        "wafer",
+        "injection",
+        "infusion",
+        "suppository",
+        "depot",
+        "forte",
+        "sr",
+        "xr",
+        "mr",
+        "cr",
+        "er",
+        "ir",
+        "xl",
+        "la",
+        "ec",
+        "modified",
+        "sustained",
+        "extended",
+        "immediate",
+        "controlled",
+    ]
 )
 
 # What a speaker says, and the mark that it stands for.

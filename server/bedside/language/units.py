@@ -49,6 +49,7 @@ UNITS: dict[str, tuple[str, ...]] = {
     "°": ("°", "degree", "degrees"),
 }
 CODES = {form: code for code, forms in UNITS.items() for form in forms}
+DOSE_UNITS = frozenset({"g", "mg", "mcg", "ng", "mL", "units", "mmol", "mEq"})
 UNIT_WORDS = frozenset(form for form in CODES if form.isalpha())
 
 _UNIT = re.compile(

@@ -1,0 +1,278 @@
+"""A stretch of speech cut into words, with what each word's neighbours say about it."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+from bedside.language.lexicon import Vocabulary
+from bedside.language.numbers import find_numbers
+from bedside.language.phrases import FREQUENCIES, ROUTES, TITLES, WORD, term_key
+from bedside.language.spellings import zipf
+from bedside.language.units import DOSE_UNITS, unit_after
+
+_BEFORE_A_DRUG = ROUTES | frozenset(
+    [
+        "on",
+        "given",
+        "gave",
+        "give",
+        "giving",
+        "started",
+        "start",
+        "starting",
+        "commenced",
+        "commence",
+        "take",
+        "takes",
+        "taking",
+        "took",
+        "prescribed",
+        "charted",
+        "ceased",
+        "cease",
+        "withheld",
+        "withhold",
+        "held",
+        "hold",
+        "stopped",
+        "stop",
+        "administered",
+        "administer",
+        "received",
+        "receiving",
+        "continue",
+        "continued",
+        "continuing",
+        "refused",
+        "regular",
+        "prn",
+        "stat",
+        "restarted",
+        "increased",
+        "reduced",
+        "due",
+        "ordered",
+        "had",
+        "needs",
+        "loaded",
+        "weaning",
+    ]
+)
+_BEFORE_A_DRUG_PAIRS = frozenset(
+    """allergic to,allergy to,reaction to,dose of,doses of,mg of,milligrams of,micrograms of,grams of,units of,
+    ml of,switched to,changed to,treated with,course of,due for,bag of""".replace("\n    ", "").split(",")
+)
+_AFTER_A_DRUG = (
+    ROUTES
+    | FREQUENCIES
+    | frozenset(
+        [
+            "given",
+            "withheld",
+            "held",
+            "ceased",
+            "charted",
+            "prescribed",
+            "administered",
+            "commenced",
+            "started",
+            "stopped",
+            "due",
+            "infusion",
+            "level",
+            "levels",
+            "dose",
+            "doses",
+            "tablet",
+            "tablets",
+            "patch",
+            "injection",
+            "inhaler",
+            "puffer",
+            "neb",
+            "nebs",
+            "drip",
+        ]
+    )
+)
+_FILLERS = frozenset(["her", "his", "their", "the", "some", "a", "an", "was", "is", "were", "has", "been"])
+_BEFORE_A_NAME = frozenset(
+    [
+        "daughter",
+        "son",
+        "wife",
+        "husband",
+        "partner",
+        "brother",
+        "mother",
+        "father",
+        "mum",
+        "mom",
+        "dad",
+        "friend",
+        "niece",
+        "nephew",
+        "granddaughter",
+        "grandson",
+        "carer",
+        "neighbour",
+        "neighbor",
+        "nurse",
+        "rn",
+        "patient",
+        "physio",
+        "registrar",
+        "consultant",
+        "intern",
+        "called",
+        "named",
+        "under",
+        "surname",
+        "name",
+    ]
+)
+_BEFORE_A_NAME_PAIRS = frozenset(
+    """name is,this is,known as,seen by,reviewed by,visited by,spoke to,spoke with,we have,i am,over to,lives in,
+    lives with,lives at""".replace("\n    ", "").split(",")
+)
+_AFTER_A_NAME = frozenset(
+    ["said", "says", "who", "came", "lives", "visited", "called", "rang", "phoned", "aged", "wants", "feels"]
+)
+_NAME_PARTICLES = frozenset(
+    ["de", "da", "di", "del", "van", "von", "der", "la", "le", "al", "el", "bin", "mc", "mac", "st"]
+)
+_AGE = re.compile(r"[ ,]*(?:is |is an? |an? )?[\w-]+(?: \w+)?[ -](?:years?|yrs?|y/?o)\b", re.IGNORECASE)
+
+# Ward terms commoner than this, such as "stable", turn up in any kind of text.
+_CLINICAL_ZIPF = 4.2
+_CLINICAL_WORDS = frozenset(
+    ["patient", "nurse", "pain", "blood", "bed", "ward", "dose", "pulse", "temperature"]
+)
+_NEARBY_WORDS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    key: str
+    start: int
+    end: int
+    joined: bool  # only a space or a hyphen parts it from the word before
+    opens_sentence: bool
+
+    @property
+    def capitalised(self) -> bool:
+        return self.text[0].isupper() and not self.text.isupper()
+
+
+class Passage:
+    """`text` begins with the end of what was said earlier. Only words from `first` on may be changed."""
+
+    def __init__(self, text: str, origin: int, vocabulary: Vocabulary) -> None:
+        self.text = text
+        self.vocabulary = vocabulary
+        self.tokens: list[Token] = []
+        for word in WORD.finditer(text):
+            gap = text[self.tokens[-1].end : word.start()] if self.tokens else "."
+            after_title = bool(self.tokens) and self.tokens[-1].key in TITLES
+            opens = any(mark in gap for mark in ".?!:\n") and not after_title
+            self.tokens.append(Token(word[0], term_key(word[0]), *word.span(), gap in (" ", "-"), opens))
+        self.first = bisect_left(self.tokens, origin, key=lambda token: token.start)
+
+    def key(self, index: int) -> str:
+        return self.tokens[index].key if 0 <= index < len(self.tokens) else ""
+
+    def heard(self, first: int, following: int) -> str:
+        return self.text[self.tokens[first].start : self.tokens[following - 1].end]
+
+    def is_clinical(self, index: int) -> bool:
+        """Whether anything nearby shows that this is talk about a patient."""
+        place = bisect_left(self._clinical, index - _NEARBY_WORDS)
+        return place < len(self._clinical) and self._clinical[place] <= index + _NEARBY_WORDS
+
+    def dose_follows(self, following: int) -> bool:
+        return following < len(self.tokens) and self.tokens[following].start in self._dose_starts
+
+    def expects_a_drug(self, first: int, following: int) -> bool:
+        """Whether the words around first:following are those that stand around a drug's name."""
+        before = first - 1 - (self.key(first - 1) in _FILLERS)
+        after = following
+        while self.key(after) in _FILLERS and after < following + 2:
+            after += 1
+        listed = [
+            first - 1 - (self.key(first - 1) in ("and", "or")),
+            following + (self.key(following) in ("and", "or")),
+        ]
+        return (
+            self.dose_follows(following)
+            or self.key(before) in _BEFORE_A_DRUG
+            or f"{self.key(before - 1)} {self.key(before)}" in _BEFORE_A_DRUG_PAIRS
+            or self.key(after) in _AFTER_A_DRUG
+            or any(self.key(index) in self.vocabulary.drugs for index in listed)
+        )
+
+    def follows_a_title(self, index: int) -> bool:
+        """Whether the word is part of a name such as "Mrs Anna de Souza"."""
+        for back in range(1, 5):
+            if self.tokens[index - back + 1].opens_sentence:
+                return False
+            if self.key(index - back) in TITLES:
+                return True
+            word, title_is_lower = self.tokens[index - back + 1], self._title_is_lower(index - back - 1)
+            if not (word.text[0].isupper() or word.key in _NAME_PARTICLES or title_is_lower):
+                return False
+            if not word.joined and len(self.key(index - back)) > 1:
+                return False
+        return False
+
+    def looks_like_a_name(self, index: int) -> bool:
+        token = self.tokens[index]
+        if self.follows_a_title(index):
+            return True
+        before = f"{self.key(index - 2)} {self.key(index - 1)}"
+        if before == "name is" or (not token.capitalised and self.key(index - 1) in ("named", "surname")):
+            return True
+        if not token.capitalised:
+            return False
+        introduced = self.key(index - 1) in _BEFORE_A_NAME or before in _BEFORE_A_NAME_PAIRS
+        if introduced and not token.opens_sentence:
+            return True
+        if self.dose_follows(index + 1):
+            return False
+        return (
+            self.key(index + 1) in _AFTER_A_NAME
+            or self.key(index - 2) == "bed"
+            or _AGE.match(self.text, token.end) is not None
+            or self._is_half_of_a_name(index)
+        )
+
+    def _title_is_lower(self, index: int) -> bool:
+        """Text with no capitals gives no sign of where a name ends, so two words are taken."""
+        return self.key(index) in ("mr", "mrs", "ms", "dr") and self.tokens[index].text.islower()
+
+    def _is_half_of_a_name(self, index: int) -> bool:
+        for first in (index - 1, index):
+            pair = self.tokens[max(first, 0) : first + 2]
+            if len(pair) == 2 and pair[1].joined and all(word.capitalised for word in pair):
+                ordinary = any(
+                    word.key in self.vocabulary.terms or word.key in _BEFORE_A_DRUG for word in pair
+                )
+                if not ordinary and zipf(pair[0].key) < 5.5 and not self.dose_follows(first + 2):
+                    return True
+        return False
+
+    @cached_property
+    def _dose_starts(self) -> set[int]:
+        units = ((number, unit_after(self.text, number.end)) for number in find_numbers(self.text))
+        return {number.start for number, unit in units if unit and unit.code in DOSE_UNITS}
+
+    @cached_property
+    def _clinical(self) -> list[int]:
+        return [
+            index
+            for index, token in enumerate(self.tokens)
+            if token.key in _CLINICAL_WORDS
+            or token.start in self._dose_starts
+            or (token.key in self.vocabulary.terms and zipf(token.key) < _CLINICAL_ZIPF)
+        ]
