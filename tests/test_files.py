@@ -51,7 +51,7 @@ def test_json_lines_keep_their_numbers_and_their_unicode_separators():
     assert list(parse_json_lines(text, "f")) == [(1, {"a": "x\u2028y"}), (3, {"a": 2})]
 
 
-@pytest.mark.parametrize("line", ["{", "[1]", "[" * 100_000])
+@pytest.mark.parametrize("line", ["{", "[1]", "[" * 100_000, r'{"a": "\ud800"}'])
 def test_a_line_that_is_no_json_object_is_named(line):
     with pytest.raises(BedsideError, match="f, line 2"):
         list(parse_json_lines("{}\n" + line, "f"))

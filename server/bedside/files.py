@@ -1,6 +1,7 @@
 """Reading and writing the text files that people hand to Bedside or ask it for."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,8 @@ from bedside.errors import BedsideError
 STANDARD_INPUT = Path("-")
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 256 * MEGABYTE
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_text(path: Path, *, max_bytes: int = MAX_FILE_BYTES) -> str:
@@ -29,7 +32,7 @@ def read_text(path: Path, *, max_bytes: int = MAX_FILE_BYTES) -> str:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """Bytes saved as UTF-8, as UTF-16 with its byte-order mark, or as Windows-1252."""
+    """Bytes saved as UTF-8, as UTF-16 with its byte-order mark, as Windows-1252 or as Mac Roman."""
     # Statistical detectors read a short "37.5°C" in UTF-8 as Windows-1252. ftfy tries each in turn.
     from ftfy import guess_bytes
 
@@ -64,6 +67,8 @@ def parse_json_lines(text: str, name: str) -> Iterator[tuple[int, dict[str, Any]
             ) from error
         if not isinstance(record, dict):
             raise BedsideError(f"{name}, line {number}: expected a JSON object.")
+        if "\\ud" in line.lower() and _SURROGATE.search(json.dumps(record, ensure_ascii=False)):
+            raise BedsideError(f"{name}, line {number}: half of a surrogate pair is not a character.")
         yield number, record
 
 

@@ -1,16 +1,17 @@
 """The options and the output that the scoring commands share."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bedside.errors import BedsideError
 from bedside.scoring.options import Format, Mode, Normalisation, VariantRule
 
 if TYPE_CHECKING:
-    from bedside.scoring.corpus import Document, Pairing
+    from bedside.scoring.corpus import Document
     from bedside.scoring.report import Report
     from bedside.scoring.summary import Table
 
@@ -92,10 +93,17 @@ def read_hypotheses(
     return read_corpus(path, [column_name(column)] if column else usual, file_format)
 
 
-def warn_of_missing(pairing: "Pairing", source: Path, *, counted: bool) -> None:
-    fate = "scored as all deleted" if counted else "not scored (see --count-missing)"
-    warn(f"Not in {source}, so {fate}", pairing.without_hypothesis)
-    warn(f"In {source} with no reference, so not scored", pairing.without_reference)
+def system_names(paths: Sequence[Path]) -> dict[str, Path]:
+    if len(set(paths)) < len(paths):
+        raise BedsideError("A system is named twice.")
+    stems = {path.stem: path for path in paths}
+    return stems if len(stems) == len(paths) else {str(path): path for path in paths}
+
+
+def warn_of_missing(missing: Mapping[str, Sequence[str]], source: Path | str, *, counted: bool) -> None:
+    fate = "scored as empty" if counted else "not scored (see --count-missing)"
+    warn(f"Not in {source}, so {fate}", missing["without_hypothesis"])
+    warn(f"In {source} with no reference, so not scored", missing["without_reference"])
 
 
 def warn(message: str, names: Sequence[str]) -> None:

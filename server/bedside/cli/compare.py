@@ -42,23 +42,23 @@ def compare(
     from bedside.scoring.report import Report, corpus_frequencies, missing_documents
     from bedside.scoring.scores import score_documents, score_pairs
 
-    if len(set(hypotheses)) < len(hypotheses) or len(hypotheses) + majority < 2:
-        raise BedsideError("Name two or more different systems, or one and --majority.")
+    if len(hypotheses) + majority < 2:
+        raise BedsideError("Name two or more systems, or one and --majority.")
     options = Options(normalise, variants, medical, number, unit, language, optional_words)
     references = shared.read_references(reference, reference_column, file_format)
-    stems = [path.stem for path in hypotheses]
-    names = stems if len(set(stems)) == len(stems) else list(map(str, hypotheses))
     systems, missing = {}, {}
-    for name, path in zip(names, hypotheses, strict=True):
+    for name, path in shared.system_names(hypotheses).items():
         documents = shared.read_hypotheses(path, None, file_format, reference)
         # A system must not rise in the ranking by leaving out what it found hard.
         pairing = pair_documents(references, documents, count_missing=True)
-        shared.warn_of_missing(pairing, path, counted=True)
         systems[name] = score_documents(pairing.references, pairing.hypotheses, options)
-        missing |= {f"{name}: {side}": ids for side, ids in missing_documents(pairing).items() if ids}
+        missing[name] = missing_documents(pairing)
+        shared.warn_of_missing(missing[name], path, counted=True)
     if majority:
         trained = shared.read_references(training, reference_column, file_format) if training else references
         word = commonest_word(corpus_frequencies(trained, options))
-        pairs = [(text, f"{word} " * len(text.split())) for text in systems[names[0]].references]
+        pairs = [(text, f"{word} " * len(text.split())) for text in next(iter(systems.values())).references]
         systems[MAJORITY] = score_pairs(pairs, Options(normalise="none"))
-    shared.show_report(Report({**compare_systems(systems), "missing": missing}), as_json=as_json, html=html)
+    shared.show_report(
+        Report({**compare_systems(systems), "missing_by_system": missing}), as_json=as_json, html=html
+    )

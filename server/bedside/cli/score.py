@@ -64,4 +64,4 @@ def score(
     trained = shared.read_references(training, reference_column, file_format) if training else []
     report = build_report(pairing, options, by=by or [], training=trained, lexicon=lexicon, top=top)
     shared.show_report(report, as_json=as_json, html=html)
-    shared.warn_of_missing(pairing, hypothesis, counted=count_missing)
+    shared.warn_of_missing(report.results["missing"], hypothesis, counted=count_missing)

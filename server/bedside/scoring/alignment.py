@@ -50,9 +50,12 @@ class Alignments:
     def steps(self, document: int) -> Iterator[tuple[Operation, str, str]]:
         """Each operation with its reference word and hypothesis word, one of which may be empty."""
         span = slice(self.starts[document], self.starts[document + 1])
-        columns = (self.operations, self.reference_ids, self.hypothesis_ids)
-        for operation, said, heard in zip(*(column[span].tolist() for column in columns), strict=True):
-            yield Operation(operation), self.vocabulary[said], self.vocabulary[heard]
+        return zip(
+            map(list(Operation).__getitem__, self.operations[span].tolist()),
+            map(self.vocabulary.__getitem__, self.reference_ids[span].tolist()),
+            map(self.vocabulary.__getitem__, self.hypothesis_ids[span].tolist()),
+            strict=True,
+        )
 
 
 def align(

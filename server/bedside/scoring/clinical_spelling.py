@@ -28,7 +28,9 @@ _SPELLINGS = {
     "greater than": "more than",
     "years": "yrs",
     "year": "yr",
-    "years old": "yo, yrs old, yr old, year old",
+    "bpm": "beats per minute",
+    "l per minute": "lpm",
+    "years old": "yo, y o, yrs old, yr old, year old",
     "weeks": "wks",
     "week": "wk",
     "hours": "hrs",
@@ -61,6 +63,7 @@ _ORDINALS = (
 # These are units only after a number.
 _EVERYDAY_WORDS = {"mill", "mills", "mils", "mikes", "mics", "pound", "pounds", "unit", "degree", "degrees"}
 _TIME_UNITS = {"h": "hour", "hr": "hour", "min": "minute", "sec": "second"}
+_DIVISORS = CODES | _TIME_UNITS | {span: span for span in (*_TIME_UNITS.values(), "day", "week", "dose")}
 _SYMBOLS = str.maketrans(
     {
         "&": " and ",
@@ -96,7 +99,7 @@ _BEFORE_A_TIME = ("at ", "by ", "until ", "till ", "from ", "since ", "around ",
 _SUFFIX = re.compile(r"(?:st|nd|rd|th|s)\b", re.IGNORECASE)
 # In lower case only: HR is a heart rate.
 _TIME_UNIT = re.compile(r"[ -]?(h|hr|hour|min|minute|sec|second)\b")
-_RATE = re.compile(r" ?(?:/|per\b) ?([a-zA-Z]+)\b")
+_RATE = re.compile(r" ?(?:/|per\b|an? (?=(?:minute|hour|day)\b)) ?([a-zA-Z]+)\b")
 _MINUS = re.compile(r"(?<![\w%-])-$")
 _TIMES = re.compile(r"(?:^|(?<= ))x(?= ?$)", re.IGNORECASE)
 _SPELT = re.compile(
@@ -134,14 +137,14 @@ def _with_figures(text: str) -> list[str]:
         figures = _plain_figures(number.figures)
         measure, end = _measure(text, number.end)
         before = text[position : number.start]
-        link = _link(previous, before.strip().lower(), number.value, measure)
+        link = _link(previous, before.lower(), number.value, measure)
         words = link or _words(_TIMES.sub("times", _MINUS.sub(" minus ", before)))
         if suffix := _SUFFIX.match(text, number.end):
             figures, end = figures + suffix[0].lower(), suffix.end()
         elif not measure and _LONE_LETTER.search(before[-3:]) and words[-2:-1] in ("", " "):
             words, figures = words[:-1], words[-1] + figures  # "B twelve" is B12
         pieces += [words, figures, *measure]
-        position, previous = end, number.value
+        position, previous = end, (number.value, measure)
     return [piece.strip() for piece in (*pieces, _words(text[position:])) if piece]
 
 
@@ -157,18 +160,23 @@ def _measure(text: str, position: int) -> tuple[list[str], int]:
         words, position = [unit.code.lower()], unit.end
     elif span := _TIME_UNIT.match(text, position):
         words, position = [_TIME_UNITS.get(span[1], span[1]) + "s"], span.end()
-    while (rate := _RATE.match(text, position)) and (divisor := rate[1].lower()) != "cent":
-        words += ["per", _TIME_UNITS.get(divisor) or CODES.get(divisor, divisor).lower()]
+    while (rate := _RATE.match(text, position)) and (divisor := _DIVISORS.get(rate[1].lower())):
+        words += ["per", divisor.lower()]
         position = rate.end()
     return words, position
 
 
-def _link(first: float | None, between: str, second: float, measure: list[str]) -> str | None:
+def _link(
+    previous: tuple[float, list[str]] | None, between: str, second: float, measure: list[str]
+) -> str | None:
     """The word for what ties two numbers together, if anything does."""
-    if first is None:
+    if previous is None:
         return None
+    first, first_measure = previous
+    if first_measure and between.strip() == "/":
+        return "per"
     is_blood_pressure = first > second >= 30 and measure in ([], ["mmhg"])
-    if between in ("/", "out of", "slash") or (between == "on" and is_blood_pressure):
+    if between.strip() in ("/", "out of", "slash") or (between == " on " and is_blood_pressure):
         return "over"
     return {"-": "to", "–": "to", ":": "colon"}.get(between)
 

@@ -42,6 +42,7 @@ def summary_tables(results: Results) -> list[Table]:
         "words": _totals,
         "missing": _missing,
         "systems": _ranking,
+        "missing_by_system": _missing_by_system,
         "clinical": _clinical,
         "corrections": _corrections,
         "subsets": _subsets,
@@ -80,12 +81,21 @@ def _totals(results: Results) -> Iterator[Table]:
 
 
 def _missing(results: Results) -> Iterator[Table]:
+    yield _missing_table("Missing documents", results["missing"])
+
+
+def _missing_by_system(results: Results) -> Iterator[Table]:
+    for name, missing in results["missing_by_system"].items():
+        yield _missing_table(f"Missing documents: {name}", missing)
+
+
+def _missing_table(title: str, missing: Results) -> Table:
     rows = [
         [side.replace("_", " ").capitalize(), _some_of(names), f"{len(names):,}"]
-        for side, names in results["missing"].items()
+        for side, names in missing.items()
         if names
     ]
-    yield Table("Missing documents", ["", "Ids", "Count"], rows, text_columns=2)
+    return Table(title, ["", "Ids", "Count"], rows, text_columns=2)
 
 
 def _some_of(names: Sequence[str]) -> str:
