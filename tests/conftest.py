@@ -33,3 +33,22 @@ def bedside(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def engine(tmp_path_factory):
+    """The real recogniser, at its smallest."""
+    from bedside.pipeline.engine import Engine
+    from bedside.settings import Settings
+
+    with Engine.load(Settings(model="openai/whisper-tiny.en", data=tmp_path_factory.mktemp("data"))) as engine:
+        yield engine
+
+
+@pytest.fixture(scope="session")
+def spoken():
+    """Gives a synthetic clip from tests/clips as 16 kHz int16 samples. Its words are in NAME.txt."""
+    from bedside.audio.samples import to_pcm
+    from tests.sounds import clip
+
+    return lambda name: to_pcm(clip(name))

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,6 @@ import ml_dtypes  # noqa: F401 - teaches NumPy the bfloat16 in which many fine-t
 import numpy as np
 from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
-from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
@@ -92,12 +90,3 @@ def _vocabulary(tokenizer_file: Path, size: int) -> list[str]:
     tokens = sorted(ids, key=ids.__getitem__)[:size]
     # Older tokenizer files leave out the timestamps.
     return tokens + [f"<|{step * TIMESTAMP_STEP_SECONDS:.2f}|>" for step in range(size - len(tokens))]
-
-
-if __name__ == "__main__":
-    try:
-        convert(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
-    except KeyError as error:
-        sys.exit(f"it lacks {error}")
-    except (OSError, ValueError, SafetensorError) as error:
-        sys.exit(str(error))

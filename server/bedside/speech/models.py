@@ -1,10 +1,13 @@
-"""Finds a model by hub name or folder, and keeps one converted copy of it in the cache."""
+"""Finds a model by hub name or folder, and keeps converted copies of it in the cache."""
 
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 
@@ -12,7 +15,9 @@ from bedside.errors import BedsideError
 from bedside.hub import NoSuchFileError, fetch
 from bedside.resources import cache_folder
 
-TRANSFORMERS_FILES = ("generation_config.json", "model.safetensors")
+Precision = Literal["int8", "float16"]
+
+CONVERTER_VERSION = 1  # Raising it makes every cached copy be built again.
 
 
 def hub_name(model: str) -> str:
@@ -20,77 +25,99 @@ def hub_name(model: str) -> str:
     return model if "/" in model else f"openai/whisper-{model.removeprefix('whisper-')}"
 
 
-def is_ready(model: str, quantization: str) -> bool:
-    """Whether the model loads with no download or conversion."""
-    return _is_converted(Path(model).expanduser()) or _is_converted(_cached_copy(model, quantization))
-
-
-def prepare(model: str, quantization: str) -> Path:
-    """A folder that CTranslate2 can load. Downloads and converts if this was not done before."""
+def ctranslate2_folder(model: str, precision: Precision) -> Path:
+    """The model in CTranslate2 form. Downloads and converts it, unless that was done before."""
     folder = Path(model).expanduser()
-    if _is_converted(folder):
-        return folder
-    target = _cached_copy(model, quantization)
-    if _is_converted(target):
-        return target
-    if not folder.is_dir():
-        if folder.is_absolute() or model.startswith(".") or folder.exists():
-            raise BedsideError(f"There is no model folder at {model}.")
-        folder = _download(hub_name(model))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{target}.lock"):
-        if not _is_converted(target):
-            # The model takes its name only when whole, so an interruption leaves nothing half done.
-            unfinished = Path(f"{target}.unfinished")
-            shutil.rmtree(unfinished, ignore_errors=True)
-            if _is_converted(folder):
-                shutil.copytree(folder, unfinished)
-            else:
-                _convert(model, folder, unfinished, quantization)
-            shutil.rmtree(target, ignore_errors=True)
-            unfinished.rename(target)
-    return target
+    if _is_ctranslate2(folder):
+        return _checked(model, folder, "config.json", "tokenizer.json")
+    return _built_once(model, precision, lambda: _source(model))
 
 
-def _is_converted(folder: Path) -> bool:
+def onnx_folder(model: str) -> Path:
+    """The graphs that run the model on a CPU, built from its CTranslate2 form."""
+    return _built_once(model, "onnx", lambda: ctranslate2_folder(model, "int8"))
+
+
+def is_cached(model: str, form: Precision | Literal["onnx"]) -> bool:
+    return _cached_copy(model, form).is_dir()
+
+
+def _is_ctranslate2(folder: Path) -> bool:
     return (folder / "model.bin").is_file()
 
 
-def _cached_copy(model: str, quantization: str) -> Path:
+def _cached_copy(model: str, form: str) -> Path:
     folder = Path(model).expanduser().resolve()
     if folder.is_dir():
         # Weights trained again into the same folder are a new model.
-        files = sorted((str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in folder.glob("*.safetensors"))
-        name = f"{folder.name}-{hashlib.sha256(repr(files).encode()).hexdigest()[:12]}"
+        files = sorted((str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in folder.glob("model*"))
+        name = f"{folder.name}-{hashlib.sha256(repr((folder, files)).encode()).hexdigest()[:12]}"
     else:
         name = hub_name(model).replace("/", "--")
-    return cache_folder() / "models" / f"{name}-{quantization}"
+    return cache_folder() / "models" / f"{name}-{form}-{CONVERTER_VERSION}"
+
+
+def _built_once(model: str, form: str, find_source: Callable[[], Path]) -> Path:
+    target = _cached_copy(model, form)
+    if target.is_dir():
+        return target
+    source = find_source()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock"):
+            if not target.is_dir():
+                # The copy takes its name only when whole, so an interruption leaves nothing half done.
+                unfinished = Path(f"{target}.unfinished")
+                shutil.rmtree(unfinished, ignore_errors=True)
+                _convert(model, form, source, unfinished)
+                unfinished.rename(target)
+    except OSError as error:
+        raise BedsideError(f"Cannot write to the model cache {target.parent}: {error.strerror}.") from error
+    return target
+
+
+def _convert(model: str, form: str, source: Path, target: Path) -> None:
+    if form != "onnx" and _is_ctranslate2(source):
+        shutil.copytree(source, target)
+        return
+    print(f"Converting {model} ({form}). This happens once.", file=sys.stderr)
+    target.mkdir()
+    # A process of its own gives back the gigabytes that the unquantised weights take.
+    command = [sys.executable, "-m", "bedside.speech.converter", form, str(source), str(target)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        cause = result.stderr.strip().rpartition("\n")[2] or "it was killed, perhaps for want of memory"
+        raise BedsideError(f"Cannot convert the model {model}: {cause}")
+
+
+def _source(model: str) -> Path:
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return _checked(model, folder, "config.json", "tokenizer.json", "model*.safetensors")
+    if folder.is_absolute() or model.startswith(".") or folder.exists():
+        raise BedsideError(f"There is no model folder at {model}.")
+    return _download(hub_name(model))
+
+
+def _checked(model: str, folder: Path, *patterns: str) -> Path:
+    if missing := [pattern for pattern in patterns if not any(folder.glob(pattern))]:
+        raise BedsideError(f"{model} is not a whole Whisper model: it has no {missing[0]}.")
+    return folder
 
 
 def _download(repository: str) -> Path:
-    folder = fetch(repository, "config.json").parent
+    config = fetch(repository, "config.json")
+    model_type = json.loads(config.read_bytes()).get("model_type")
+    if model_type not in (None, "whisper"):
+        raise BedsideError(f"{repository} is not a Whisper model.")
     fetch(repository, "tokenizer.json")
-    if "model_type" in (folder / "config.json").read_text("utf-8"):
-        for name in TRANSFORMERS_FILES:
-            fetch(repository, name)
+    if model_type:
+        fetch(repository, "generation_config.json")
+        fetch(repository, "model.safetensors")
     else:
         try:
             fetch(repository, "vocabulary.json")
         except NoSuchFileError:
             fetch(repository, "vocabulary.txt")
         fetch(repository, "model.bin")
-    return folder
-
-
-def _convert(model: str, source: Path, target: Path, quantization: str) -> None:
-    needed = ("config.json", "tokenizer.json", "generation_config.json", "model*.safetensors")
-    if missing := [name for name in needed if not any(source.glob(name))]:
-        raise BedsideError(f"{model} is not a Whisper model: it has no {missing[0]}.")
-    print(f"Converting {model}; this happens once.", file=sys.stderr)
-    target.mkdir()
-    # A process of its own gives back the gigabytes that the unquantised weights take.
-    command = [sys.executable, "-m", "bedside.speech.conversion", source, target, quantization]
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
-    if result.returncode:
-        cause = result.stderr.strip().rpartition("\n")[2] or "it was killed, perhaps for want of memory"
-        raise BedsideError(f"Cannot convert the model {model}: {cause}")
+    return config.parent

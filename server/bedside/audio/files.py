@@ -1,0 +1,64 @@
+"""Audio files of any common format, read a block at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+
+from bedside.audio.samples import RATE, Samples
+from bedside.errors import BedsideError
+
+# Playlists and the like make FFmpeg open other files and addresses, so only plain containers are let in.
+CONTAINERS = "aac,aiff,amr,asf,au,caf,dss,flac,matroska,mov,mp3,ogg,w64,wav,wv"
+MISSING_SECONDS_ALLOWED = 0.5  # headers round their lengths, and codecs pad
+
+
+class AudioFile:
+    """A context manager. Raises `BedsideError` for a file that is not audio, empty or cut short."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            if path.stat().st_size == 0 and path.is_file():
+                raise BedsideError(f"{path} is empty.")
+            options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+            self._container = av.open(f"file:{path}", options=options, metadata_errors="ignore")
+        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            raise BedsideError(f"Cannot read {path}: {error.strerror}.") from error
+        except av.FFmpegError as error:
+            raise BedsideError(f"{path} is not a recording in a known format, or it is cut short.") from error
+        if not self._container.streams.audio:
+            self._container.close()
+            raise BedsideError(f"{path} holds no audio.")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+
+    @property
+    def seconds(self) -> float | None:
+        """The length that the file claims."""
+        duration = self._container.duration
+        return duration / av.time_base if duration else None
+
+    def blocks(self) -> Iterator[Samples]:
+        """All that can be read; then the error, if the file is damaged."""
+        resampler = av.AudioResampler("flt", "mono", RATE, frame_size=RATE)
+        count = 0
+        try:
+            for frame in self._frames():
+                for block in resampler.resample(frame):
+                    count += block.samples
+                    yield np.nan_to_num(block.to_ndarray()[0].astype(np.float32), posinf=1, neginf=-1)
+        except (av.FFmpegError, ValueError) as error:
+            raise BedsideError(f"{self._path} is damaged or cut short at {count / RATE:.1f} s.") from error
+        if not count:
+            raise BedsideError(f"{self._path} holds no audio.")
+
+    def _frames(self) -> Iterator[av.AudioFrame | None]:
+        yield from self._container.decode(audio=0)
+        yield None  # drains the resampler

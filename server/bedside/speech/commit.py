@@ -1,0 +1,204 @@
+"""The commit policy: what to decode next, and which words are settled for good.
+
+It holds no audio, model or clock. Times are seconds of the recording.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+from bedside.audio.activity import Speech
+from bedside.speech.words import Ending, Heard, Window
+
+PRE_ROLL_SECONDS = 0.3  # a detector fires after the first sound of a word
+POST_ROLL_SECONDS = 0.25
+PAUSE_SECONDS = 0.35
+LONG_PAUSE_SECONDS = 2.0
+LONGEST_WINDOW_SECONDS = 20.0
+OVERDUE_SECONDS = 8.0  # unsettled speech this long is no longer left to spare time
+
+PASS_EVERY_SECONDS = 0.6
+LOOKAHEAD_SECONDS = 0.5  # heard after a word, before two passes that agree can settle it
+SURE_LOOKAHEAD_SECONDS = 2.0  # heard after a word, before one pass can
+SURE_CONFIDENCE = 0.5
+KNOWN_SECONDS = 2.5  # of settled speech, heard again as the run-up to the new
+JOIN_GAP_SECONDS = 1.0  # no run-up is taken across a longer silence
+REMEMBERED_WORDS = 64
+
+DRAFT_EVERY_SECONDS = 0.12
+DRAFT_KNOWN_SECONDS = 1.2
+LONGEST_DRAFT_SECONDS = 10.0
+EDGE_SECONDS = 0.3  # a word this near the end of an open window may be half a word
+
+MayCut = Callable[[Sequence[str], Sequence[str]], bool]
+
+
+class CommitPolicy:
+    """Call `window`, decode it, ask how many words to `settle`, then `accept` the outcome.
+
+    Drafts go through `draft_window` and `accept_draft`, and may overlap such a pass.
+    """
+
+    def __init__(self, may_cut: MayCut, settled: Sequence[Heard] = ()) -> None:
+        self._may_cut = may_cut
+        self._settled = list(settled[-REMEMBERED_WORDS:])
+        self.frontier = settled[-1].end if settled else 0.0  # all before it is dealt with
+        self._pending: list[Heard] = []  # heard by the last pass, and not settled
+        self._passed = (self.frontier, Ending.OPEN)  # how the last pass ended
+        self._drafted: list[Heard] = []
+        self._drafted_to = self.frontier
+
+    @property
+    def needs_audio_from(self) -> float:
+        return max(0.0, self.frontier - 2 * KNOWN_SECONDS - JOIN_GAP_SECONDS)
+
+    def skip_silence(self, speech: Sequence[Speech], now: float) -> None:
+        """Moves the frontier up to the next speech, so that a long pause is neither kept nor decoded."""
+        if not self._pending:
+            next_start = next(
+                (span.start for span in speech if span.end > self.frontier), now - PAUSE_SECONDS
+            )
+            self.frontier = max(self.frontier, next_start - PRE_ROLL_SECONDS)
+
+    def window(self, speech: Sequence[Speech], now: float, *, closed: bool) -> Window | None:
+        """What is worth decoding with care. `closed` says that nothing after `now` belongs with it."""
+        speech = _after(speech, self.frontier)
+        if not speech and not self._pending:
+            return None
+        end, ending = _find_end(speech or [Speech(self.frontier, self.frontier)], now, closed=closed)
+        passed_to, passed_ending = self._passed
+        if ending is Ending.PAUSED and passed_ending is Ending.PAUSED and end <= passed_to:
+            return None
+        if ending is Ending.OPEN:
+            if end - max(passed_to, self.frontier + PRE_ROLL_SECONDS) < PASS_EVERY_SECONDS:
+                return None
+            if end - self.frontier > OVERDUE_SECONDS and end - passed_to > SURE_LOOKAHEAD_SECONDS:
+                ending = Ending.FULL
+        return _window(self._settled, self.frontier, KNOWN_SECONDS, speech, end, ending, self.draft)
+
+    def settle(self, window: Window, words: Sequence[Heard]) -> int:
+        """How many of the window's new words will not change."""
+        if window.ending is Ending.CLOSED:
+            return len(words)
+        ready = len(words) if window.ending is Ending.PAUSED else self._ripe(window, words)
+        before = [word.text.strip() for word in self._settled[-4:]]
+        texts = [word.text.strip() for word in words]
+        count = next((n for n in range(ready, 0, -1) if self._may_cut(before + texts[:n], texts[n:])), 0)
+        # A window that can grow no more has to give something up, even in a string of figures.
+        return ready if not count and _is_at_limit(window, self.frontier) else count
+
+    def accept(self, window: Window, words: Sequence[Heard], count: int) -> None:
+        self._settled = [*self._settled, *words[:count]][-REMEMBERED_WORDS:]
+        self._pending = list(words[count:])
+        self._passed = (window.end, window.ending)
+        if not self._pending and window.ending in (Ending.PAUSED, Ending.CLOSED):
+            self.frontier = window.end
+        elif count:
+            self.frontier = max(self.frontier + 0.01, words[count - 1].end)
+        elif _is_at_limit(window, self.frontier):
+            # Sound without words, such as babble, is passed over.
+            self.frontier, self._pending = window.end - SURE_LOOKAHEAD_SECONDS - EDGE_SECONDS, []
+
+    def draft_window(self, speech: Sequence[Speech], now: float) -> Window | None:
+        """What the quick model should hear: only what the careful one has not got to."""
+        trusted = self._trusted()
+        frontier = max(self.frontier, trusted[-1].end) if trusted else self.frontier
+        speech = _after(speech, frontier)
+        if not speech or now - frontier > LONGEST_DRAFT_SECONDS:
+            return None
+        end = min(now, speech[-1].end + DRAFT_EVERY_SECONDS)
+        if end <= max(self._drafted_to, self._passed[0]) or now - self._drafted_to < DRAFT_EVERY_SECONDS:
+            return None
+        known = self._settled + trusted
+        return _window(
+            known, frontier, DRAFT_KNOWN_SECONDS, speech, end, Ending.OPEN, self.draft[len(trusted) :]
+        )
+
+    def accept_draft(self, window: Window, words: Sequence[Heard]) -> None:
+        self._drafted = [*window.known, *words]
+        self._drafted_to = window.end
+
+    @property
+    def draft(self) -> list[Heard]:
+        """The careful model's unsettled words, then the quick model's for the audio since."""
+        if self._drafted_to <= self._passed[0]:
+            return list(self._pending)
+        trusted = self._trusted()
+        last = (trusted or self._settled)[-1:]
+        return trusted + _following(self._drafted, last[0] if last else None, self.frontier)
+
+    def _trusted(self) -> list[Heard]:
+        passed_to, ending = self._passed
+        if ending is Ending.PAUSED:
+            return list(self._pending)
+        return list(takewhile(lambda word: word.end <= passed_to - EDGE_SECONDS, self._pending[:-1]))
+
+    def _ripe(self, window: Window, words: Sequence[Heard]) -> int:
+        """How many words have been heard with enough after them. The last one never has."""
+        agreed = 0
+        for word, before in zip(words, self._pending, strict=False):
+            if word.text != before.text or word.confidence < SURE_CONFIDENCE:
+                break
+            agreed += 1
+        ripe = 0
+        for index, word in enumerate(words[:-1]):
+            if window.end - word.end < (LOOKAHEAD_SECONDS if index < agreed else SURE_LOOKAHEAD_SECONDS):
+                break
+            ripe += 1
+        return ripe
+
+
+def _after(speech: Sequence[Speech], frontier: float) -> list[Speech]:
+    return [Speech(max(span.start, frontier), span.end) for span in speech if span.end > frontier]
+
+
+def _is_at_limit(window: Window, frontier: float) -> bool:
+    return window.end - frontier >= LONGEST_WINDOW_SECONDS
+
+
+def _find_end(speech: Sequence[Speech], now: float, *, closed: bool) -> tuple[float, Ending]:
+    """The first long pause; failing that, the last pause within reach; failing that, as far as there is."""
+    limit = speech[0].start + LONGEST_WINDOW_SECONDS
+    last_pause = None
+    next_starts = [*(span.start for span in speech[1:]), math.inf if closed else now]
+    for span, next_start in zip(speech, next_starts, strict=True):
+        if span.end > limit:
+            return (last_pause, Ending.PAUSED) if last_pause else (limit, Ending.FULL)
+        end = min(span.end + POST_ROLL_SECONDS, now)
+        if next_start - span.end >= LONG_PAUSE_SECONDS:
+            return end, Ending.CLOSED
+        if next_start - span.end >= PAUSE_SECONDS:
+            last_pause = end
+    if now - speech[-1].end >= PAUSE_SECONDS:
+        return end, Ending.PAUSED
+    return now, Ending.OPEN
+
+
+def _window(
+    said: Sequence[Heard],
+    frontier: float,
+    known_seconds: float,
+    speech: Sequence[Speech],
+    end: float,
+    ending: Ending,
+    guess: Sequence[Heard],
+) -> Window:
+    first, start = len(said), frontier
+    while first and frontier - start < known_seconds and start - said[first - 1].end < JOIN_GAP_SECONDS:
+        if frontier - said[first - 1].start > 2 * known_seconds:
+            break
+        first -= 1
+        start = min(start, said[first].start)
+    inside = tuple(Speech(span.start, min(span.end, end)) for span in speech if span.start < end)
+    return Window(start, end, ending, tuple(said[:first]), tuple(said[first:]), inside, tuple(guess))
+
+
+def _following(words: Sequence[Heard], last: Heard | None, frontier: float) -> list[Heard]:
+    """The words after `last`, which another model heard, at slightly different times."""
+    twins = [n for n, word in enumerate(words) if last and word.key == last.key]
+    if last and twins:
+        twin = min(twins, key=lambda n: abs(words[n].start - last.start))
+        if abs(words[twin].start - last.start) < 2 * EDGE_SECONDS:
+            return list(words[twin + 1 :])
+    after = max(frontier, last.end) if last else frontier
+    return [word for word in words if (word.start + word.end) / 2 > after]

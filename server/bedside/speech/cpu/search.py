@@ -1,0 +1,69 @@
+"""Beam search over a tree of tokens, many of which are guessed and checked in one pass."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bedside.speech.vocabulary import Tokens
+
+WIDEST_BEAM = 5
+BEAM_MARGIN = 2.0  # in nats: a path this far behind the best is dropped
+TOKEN_BONUS = 0.3  # in nats: without it, stopping early always looks cheap
+GUESSED_TOKENS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """What the decoder makes of one path."""
+
+    log_probabilities: NDArray[np.float32]  # of every next token
+    likeliest: list[int]
+    attention: NDArray[np.float32]  # [alignment heads, encoder positions]
+
+
+Visit = Callable[[Iterable[Tokens]], None]
+
+
+def search(
+    nodes: dict[Tokens, Node], visit: Visit, *, end: int, beam_size: int, max_tokens: int, guess: Tokens
+) -> Tokens:
+    """The best path. `visit` must put each given path, and all that lead to it, into `nodes`."""
+    beam: list[tuple[float, Tokens]] = [(0.0, ())]
+    best: tuple[float, Tokens] = (-np.inf, ())
+    while beam:
+        if unseen := [path for _, path in beam if path not in nodes]:
+            visit((*path, *continuation(path, guess))[:max_tokens] for path in unseen)
+        longer = [
+            (score + float(nodes[path].log_probabilities[token]) + TOKEN_BONUS, (*path, token))
+            for score, path in beam
+            for token in nodes[path].likeliest[:beam_size]
+        ]
+        longer.sort(reverse=True)
+        floor = max(longer[0][0], best[0]) - BEAM_MARGIN
+        beam = []
+        for score, path in longer[:beam_size]:
+            if path[-1] == end:
+                best = max(best, (score, path[:-1]))
+            elif len(path) >= max_tokens:
+                best = max(best, (score, path))
+            elif score >= floor:
+                beam.append((score, path))
+    return best[1]
+
+
+def continuation(path: Tokens, guess: Tokens) -> Tokens:
+    """What the guess says after the place where it looks most like the end of the path."""
+
+    def fit(place: int) -> tuple[int, int]:
+        shared = 0
+        while shared < min(place, len(path), 3) and guess[place - 1 - shared] == path[-1 - shared]:
+            shared += 1
+        return shared, -abs(place - len(path))
+
+    place = max(range(len(guess) + 1), key=fit)
+    if not path:
+        return guess[: 2 * GUESSED_TOKENS]
+    # A path that has just left the guess is seldom back on it at once.
+    return guess[place : place + (GUESSED_TOKENS if fit(place)[0] else 2)]

@@ -1,0 +1,106 @@
+"""Chooses the device and the models, and proves that they decode."""
+
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import ctranslate2
+
+from bedside.errors import BedsideError
+from bedside.settings import Settings
+from bedside.speech.cpu.network import OnnxNetwork
+from bedside.speech.gpu import CTranslate2Network
+from bedside.speech.models import ctranslate2_folder, hub_name, onnx_folder
+from bedside.speech.network import Network
+from bedside.speech.proof import proof_audio
+
+GPU_MODEL = "openai/whisper-large-v3-turbo"
+PROOF_TOKENS = 24
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    name: str
+    device: str
+    network: Network
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def gpu_count() -> int:
+    return int(ctranslate2.get_cuda_device_count())
+
+
+def cpu_model(settings: Settings) -> str:
+    return settings.model or hub_name("small.en" if settings.language == "en" else "small")
+
+
+def draft_model(settings: Settings, *, multilingual: bool) -> str:
+    return settings.draft_model or hub_name("tiny" if multilingual else "tiny.en")
+
+
+def load_careful(settings: Settings, threads_per_pass: int) -> Loaded:
+    """The model whose words are kept: on the GPU if a decode works there, unless a device is set."""
+    if settings.device == "cuda" or (settings.device == "auto" and gpu_count()):
+        try:
+            return _load_on_gpu(settings.model or GPU_MODEL)
+        except BedsideError as error:
+            if settings.device == "cuda":
+                raise
+            log.warning("%s Decoding on the CPU instead.", error)
+    return _load_on_cpu(cpu_model(settings), threads_per_pass)
+
+
+def load_quick(settings: Settings, careful: Loaded) -> Loaded:
+    """The model that writes drafts. It runs on the CPU, where a short window takes milliseconds."""
+    vocabulary = careful.network.vocabulary
+    name = draft_model(settings, multilingual=vocabulary.is_multilingual)
+    quick = careful if name == careful.name else _load_on_cpu(name, threads=1)
+    if quick.network.vocabulary.end != vocabulary.end:
+        raise BedsideError(
+            f"The model {careful.name} and the draft model {name} must both be English-only, or neither."
+        )
+    return quick
+
+
+def _load_on_cpu(name: str, threads: int) -> Loaded:
+    folder = onnx_folder(name)
+    try:
+        return _proven(name, "cpu", OnnxNetwork(folder, threads))
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise BedsideError(_damaged(name, folder, error)) from error
+
+
+def _load_on_gpu(name: str) -> Loaded:
+    if not gpu_count():
+        raise BedsideError("No CUDA device was found: check the NVIDIA driver, or set device to cpu.")
+    folder = ctranslate2_folder(name, "float16")
+    try:
+        return _proven(name, "cuda", CTranslate2Network(folder, "cuda"))
+    except (RuntimeError, ValueError) as error:
+        raise BedsideError(
+            f"The GPU cannot decode: {_first_line(error)}. It needs the CUDA 12 libraries."
+        ) from error
+
+
+def _proven(name: str, device: str, network: Network) -> Loaded:
+    """Libraries load on first use, so only a real decode shows that they are there."""
+    hearing = network.hear(proof_audio(), network.vocabulary.opening("en", ()), (), full_window=False)
+    if not hearing.decode(beam_size=1, max_tokens=PROOF_TOKENS, guess=()).tokens:
+        raise RuntimeError("it heard no words in a clear sentence")
+    return Loaded(name, device, network)
+
+
+def _damaged(name: str, folder: Path, error: Exception) -> str:
+    return (
+        f"The model {name} cannot decode: {_first_line(error)}. Delete {folder} to have it converted again."
+    )
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")

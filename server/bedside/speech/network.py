@@ -1,0 +1,35 @@
+"""What the recogniser needs of a Whisper model, whichever runtime holds it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from bedside.audio.samples import Samples
+from bedside.speech.vocabulary import Tokens, Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """The tokens that follow the prefix, without the end token."""
+
+    tokens: Tokens
+    probabilities: Sequence[float]
+    times: Sequence[float]  # seconds into the audio at which each token starts, then where the last ends
+
+
+class Hearing(Protocol):
+    """One stretch of audio, encoded, with the text so far. For one thread at a time."""
+
+    def decode(self, *, beam_size: int, max_tokens: int, guess: Tokens) -> Decoded:
+        """The likeliest way on. A good guess makes it quicker, and changes nothing else."""
+
+    def log_likelihoods(self, continuations: Sequence[Tokens]) -> list[float]:
+        """How well each way on fits the audio."""
+
+
+class Network(Protocol):
+    vocabulary: Vocabulary
+    has_short_window: bool
+
+    def hear(self, audio: Samples, opening: Tokens, prefix: Tokens, *, full_window: bool) -> Hearing:
+        """Encodes up to 30 s. `prefix` is the settled text with which the audio starts."""

@@ -1,0 +1,126 @@
+"""Decodes a window into timed words, behind the guards."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bedside.audio.activity import Speech
+from bedside.audio.samples import Samples
+from bedside.speech import guards
+from bedside.speech.guards import Attempt
+from bedside.speech.network import Decoded, Hearing, Network
+from bedside.speech.vocabulary import Tokens, Vocabulary
+from bedside.speech.words import Ending, Heard, Window, tokens_of
+
+BEAM_SIZE = 5
+PROMPT_TOKENS = 80
+EARLIER_TOKENS = 32
+TEXT_TOKENS = 448  # the decoder's positions
+TOKENS_PER_SECOND = 12  # about three times a quick speaker's; a loop gets there soon
+JUDGED_WORDS_AFTER = 2
+EDGE_SLACK_SECONDS = 0.1  # the detector is late to a soft first sound
+
+
+@dataclass(frozen=True, slots=True)
+class Recognition:
+    window: Window  # as far as the words account for it
+    words: Sequence[Heard]
+    hearing: Hearing
+    may_settle: bool
+
+
+@dataclass(frozen=True, slots=True)
+class AcousticJudge:
+    """Weighs other wordings of some recognised words against the same encoded audio."""
+
+    hearing: Hearing
+    vocabulary: Vocabulary
+    before: Tokens
+    after: Tokens
+
+    def log_likelihoods(self, texts: Sequence[str]) -> list[float]:
+        return self.hearing.log_likelihoods(
+            [self.before + self.vocabulary.encode(t) + self.after for t in texts]
+        )
+
+
+class Recogniser:
+    def __init__(self, network: Network, language: str) -> None:
+        self._network = network
+        self._language = language
+        self.vocabulary = network.vocabulary
+
+    def draft(self, audio: Samples, window: Window) -> list[Heard]:
+        """A greedy decode with no prompt, which could leak into it, and no second try."""
+        attempt, _ = self._attempt(audio, window, (), beam_size=1)
+        return list(guards.before_any_loop(attempt.words))
+
+    def recognise(self, audio: Samples, window: Window, prompt: str) -> Recognition:
+        context = self.vocabulary.encode(prompt)[:PROMPT_TOKENS] + tokens_of(window.earlier)[-EARLIER_TOKENS:]
+        attempt, hearing = self._attempt(audio, window, context, beam_size=BEAM_SIZE)
+        if any(guards.faults(attempt)):
+            if window.ending is Ending.OPEN:
+                # It is heard again within a second anyway, with more to go on.
+                return Recognition(window, guards.before_any_loop(attempt.words), hearing, may_settle=False)
+            # Prompts feed loops and lend words to noise, so the second try has none.
+            second = self._attempt(audio, window, (), beam_size=BEAM_SIZE, full_window=True)
+            attempt, hearing = min((attempt, hearing), second, key=lambda tried: _badness(tried[0]))
+        words = guards.before_any_loop(attempt.words)
+        if (
+            (attempt.reached_cap or guards.loops(attempt))
+            and words[:-1]
+            and words[-1].start > window.speech[0].start
+        ):
+            # The words stop short of the audio, so the rest is left for the next window.
+            window, words = replace(window, end=words[-1].start, ending=Ending.CLOSED), words[:-1]
+        return Recognition(window, words, hearing, may_settle=True)
+
+    def judge(self, recognition: Recognition, first: int, last: int) -> AcousticJudge:
+        """For other wordings of `recognition.words[first:last]`."""
+        before, after = recognition.words[:first], recognition.words[last : last + JUDGED_WORDS_AFTER]
+        return AcousticJudge(recognition.hearing, self.vocabulary, tokens_of(before), tokens_of(after))
+
+    def _attempt(
+        self, audio: Samples, window: Window, context: Tokens, *, beam_size: int, full_window: bool = False
+    ) -> tuple[Attempt, Hearing]:
+        opening, prefix = self.vocabulary.opening(self._language, context), tokens_of(window.known)
+        # Half of the positions at most, which leaves the judge room for longer wordings.
+        max_tokens = min(TEXT_TOKENS // 2 - len(prefix), TEXT_TOKENS - len(opening) - len(prefix))
+        if not full_window:
+            max_tokens = min(
+                max_tokens, math.ceil((guards.spoken_seconds(window.speech) + 1) * TOKENS_PER_SECOND)
+            )
+        hearing = self._network.hear(audio, opening, prefix, full_window=full_window)
+        decoded = hearing.decode(beam_size=beam_size, max_tokens=max_tokens, guess=tokens_of(window.guess))
+        return Attempt(
+            self._words(decoded, window), len(decoded.tokens) >= max_tokens, window.speech
+        ), hearing
+
+    def _words(self, decoded: Decoded, window: Window) -> list[Heard]:
+        words, first = [], 0
+        for tokens in self.vocabulary.words(self._language, decoded.tokens):
+            last = first + len(tokens)
+            # Doubt about a comma is no doubt about the word.
+            spoken = [n for n in range(first, last) if self.vocabulary.is_spoken(decoded.tokens[n])]
+            confidence = min((decoded.probabilities[n] for n in spoken), default=1.0)
+            start, end = (window.start + decoded.times[n] for n in (first, last))
+            words.append(
+                _within(Heard(self.vocabulary.decode(tokens), tokens, start, end, confidence), window.speech)
+            )
+            first = last
+        return words
+
+
+def _badness(attempt: Attempt) -> tuple[tuple[bool, ...], float]:
+    return guards.faults(attempt), -guards.log_confidence(attempt)
+
+
+def _within(word: Heard, speech: Sequence[Speech]) -> Heard:
+    """Alignment gives a pause to the word beside it. This takes it off again."""
+    touched = [
+        span for span in speech if min(span.end, word.end) - max(span.start, word.start) > EDGE_SLACK_SECONDS
+    ]
+    if not touched:
+        return word
+    start = max(word.start, touched[0].start - EDGE_SLACK_SECONDS)
+    return replace(word, start=start, end=min(word.end, touched[-1].end))

@@ -1,0 +1,52 @@
+"""Words as the recogniser hears them, and the stretch of audio that it is asked about."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bedside.audio.activity import Speech
+from bedside.speech.vocabulary import Tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    text: str  # with its punctuation, and the space before it
+    tokens: Tokens
+    start: float  # seconds from the start of the recording
+    end: float
+    confidence: float
+
+    @property
+    def key(self) -> str:
+        """The word without its case and punctuation."""
+        return "".join(filter(str.isalnum, self.text.lower()))
+
+
+def join(words: Iterable[Heard]) -> str:
+    return "".join(word.text for word in words).strip()
+
+
+def tokens_of(words: Iterable[Heard]) -> Tokens:
+    return tuple(token for word in words for token in word.tokens)
+
+
+class Ending(Enum):
+    """How a window ends."""
+
+    OPEN = auto()  # in mid-speech, with more to come soon
+    FULL = auto()  # in mid-speech, and some of it has waited long enough
+    PAUSED = auto()  # at a pause that the sentence may outlast
+    CLOSED = auto()  # at a long pause, a flush or the stop
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Audio to decode. It starts with `known` words, so a cut there can harm nothing new."""
+
+    start: float
+    end: float
+    ending: Ending
+    earlier: tuple[Heard, ...]  # said before the window
+    known: tuple[Heard, ...]
+    speech: tuple[Speech, ...]  # after the known words
+    guess: tuple[Heard, ...]  # what may follow the known words
