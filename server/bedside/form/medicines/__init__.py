@@ -1,0 +1,1 @@
+"""Medicines, allergies, and the checks between them."""

@@ -1,0 +1,1 @@
+"""Vital signs, oxygen, consciousness, targets and early-warning scores."""

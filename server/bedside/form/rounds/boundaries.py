@@ -1,0 +1,89 @@
+"""Where each patient of a round begins."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bedside.form.rounds.mentions import REACH_CHARACTERS, Mention, find_mentions
+
+# An introduction names its bed, room, name and age within this many characters of each other.
+_INTRODUCTION_CHARACTERS = 70
+_HAS_CONTENT = re.compile(r"[0-9]|\b(?:he|she|his|her|allerg\w+|given|pain|stable)\b", re.I)
+_CONTENT_SAMPLE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    start: int = 0
+    bed: str | None = None
+    room: str | None = None
+    name: str | None = None
+    age: str | None = None
+
+
+class Boundaries:
+    """Follows a growing text. Only the mentions near a change are looked at again."""
+
+    def __init__(self) -> None:
+        self.starts = [0]
+        self.mentions: list[Mention] = []
+        self._current: list[Identity] = []  # who is being spoken of after each mention
+
+    def update(self, text: str, changed_from: int) -> int:
+        """Returns the offset before which every patient begins where it did."""
+        first = max(0, changed_from - 2 * REACH_CHARACTERS)
+        while first and text[first - 1].isalnum() and changed_from - first < 3 * REACH_CHARACTERS:
+            first -= 1
+        kept = bisect_left(self.mentions, first, key=lambda mention: mention.at)
+        del self.mentions[kept:], self._current[kept:]
+        current = self._current[-1] if self._current else Identity()
+        del self.starts[bisect_left(self.starts, current.start) + 1 :]
+        settled = current.start
+        for mention in find_mentions(text, first, len(text)):
+            if _is_another(text, current, mention):
+                current = Identity(start=mention.start)
+                self.starts.append(mention.start)
+            current = noted(current, mention)
+            self.mentions.append(mention)
+            self._current.append(current)
+        return settled
+
+    def identity(self, start: int, end: int) -> Identity:
+        """Who a stretch is about, whether the nurse or the reader marked it out."""
+        first, stop = (bisect_left(self.mentions, at, key=lambda mention: mention.at) for at in (start, end))
+        return _identity(start, self.mentions[first:stop])
+
+
+def _identity(start: int, mentions: Iterable[Mention]) -> Identity:
+    identity = Identity(start)
+    for mention in mentions:
+        identity = noted(identity, mention)
+    return identity
+
+
+def noted(identity: Identity, mention: Mention) -> Identity:
+    """The first bed, room, name and age said are the patient's, until one is corrected."""
+    if mention.kind == "next" or (getattr(identity, mention.kind) and mention.role != "corrects"):
+        return identity
+    changes: dict[str, str] = {mention.kind: mention.value}
+    return replace(identity, **changes)  # type: ignore[arg-type]
+
+
+def _is_another(text: str, current: Identity, mention: Mention) -> bool:
+    if mention.role != "introduces" or mention.start <= current.start:
+        return False
+    is_known = any((current.bed, current.room, current.name, current.age))
+    has_content = _HAS_CONTENT.search(text, current.start, min(mention.start, current.start + _CONTENT_SAMPLE))
+    if mention.kind == "next":
+        return bool(is_known or has_content)
+    known: str | None = getattr(current, mention.kind)
+    if known is not None:
+        return set(known.split()).isdisjoint(mention.value.split())
+    if mention.at - current.start <= _INTRODUCTION_CHARACTERS and is_known:
+        return False
+    if mention.kind == "name":
+        # "Bed 4, Ann Lee ... Mrs Lee is a diabetic" is still Ann Lee.
+        said = text[current.start : min(mention.start, current.start + _CONTENT_SAMPLE)].lower()
+        return bool(has_content) and mention.value.split()[-1] not in said
+    return bool(has_content) and mention.is_named and mention.opens_sentence and mention.kind != "age"

@@ -1,0 +1,157 @@
+"""Stretches that say nothing of this patient: questions, other people, and what was taken back."""
+
+from collections.abc import Iterator
+
+from bedside.form.words.cues import Cue
+from bedside.form.words.passage import Passage
+
+_LONGEST_QUESTION = 14
+_LONGEST_RETRACTION = 40
+_SUBJECT_REACH = 4
+_TOPICS = ("drug", "sign", "allergen")
+_ANSWERS = frozenset({"yes", "yeah", "yep", "no", "nope"})
+
+
+def mark_asides(passage: Passage) -> None:
+    """Marks each as a cue of the group `aside`, whose meaning is the reason for not charting."""
+    for cue in (*_retractions(passage), *_other_people(passage), *_questions(passage)):
+        passage.mark("aside", cue)
+
+
+def _questions(passage: Passage) -> Iterator[Cue]:
+    openers = [cue for cue in passage.cues("question") if _opens_question(passage, cue)]
+    for opener in openers:
+        yield Cue(opener.first, _question_end(passage, opener), "question")
+    for stop in range(1, len(passage) + 1):
+        if passage.pause(stop) != "?":
+            continue
+        sentence_start = passage.sentence(stop - 1)[0]
+        if any(sentence_start <= opener.first < stop for opener in openers):
+            continue
+        first = _phrase_start(passage, stop - 1)
+        tag = passage.over("question_tag", first)
+        if tag and tag.stop == stop and first > sentence_start:
+            first = _phrase_start(passage, first - 1)
+        if not passage.cues("request", sentence_start, stop):
+            yield Cue(first, stop, "question")
+
+
+def _phrase_start(passage: Passage, index: int) -> int:
+    while not passage.pause(index):
+        index -= 1
+    return index
+
+
+def _opens_question(passage: Passage, cue: Cue) -> bool:
+    if cue.meaning == "wondering":
+        return True
+    stop = passage.sentence(cue.first)[1]
+    before = passage.word(cue.first - 1)
+    starts_phrase = passage.pause(cue.first) != "" or before in ("or", "sorry", "so", "and", "but", "wait")
+    if passage.pause(stop) == "?" and starts_phrase:
+        return not passage.over("question_tag", cue.first) or cue.stop < stop
+    # Without a question mark, "has her insulin at six" is a statement that lacks its subject.
+    if passage.word(cue.stop - 1) in ("her", "his", "the", "those"):
+        asks = passage.word(cue.first) in ("was", "were", "did", "is")
+        return asks and (cue.first == 0 or passage.pause(cue.first) in (".", "?") or before in ("or", "sorry"))
+    if passage.word(cue.first) in ("what", "when") and passage.word(cue.first - 1) == "'s":
+        return False
+    return starts_phrase or not (passage.over("statement", cue.first - 1) or passage.over("sign", cue.first - 1))
+
+
+def _question_end(passage: Passage, opener: Cue) -> int:
+    """A question with no mark ends at its answer, or where a new clause begins."""
+    stop = passage.sentence(opener.first)[1]
+    is_marked = passage.pause(stop) == "?"
+    for index in range(opener.stop + 1, stop):
+        answers = passage.word(index) in _ANSWERS or (passage.over("correction", index) and not is_marked)
+        moves_on = passage.starts_clause(index) and passage.word(index) != "or"
+        if answers or (not is_marked and (moves_on or index - opener.first > _LONGEST_QUESTION)):
+            return index
+    return stop
+
+
+def _other_people(passage: Passage) -> Iterator[Cue]:
+    for person in passage.cues("person"):
+        topic = _topic_of(passage, person)
+        if topic is not None:
+            yield Cue(person.first, _person_end(passage, person, topic), "other person")
+        yield from _same_person_again(passage, person)
+
+
+def _topic_of(passage: Passage, person: Cue) -> int | None:
+    """Where the first thing said of a person stands, if the person is its subject."""
+    if person.meaning == "speaker":
+        return person.stop - 1
+    index = person.stop
+    if passage.word(index) == "'s" and passage.is_any((*_TOPICS, "allergy"), index + 1):
+        return index + 1
+    if passage.is_any(("sign", "having"), index) and not passage.pause(index):
+        return index
+    for index in range(person.stop, min(person.stop + _SUBJECT_REACH, passage.sentence(person.first)[1])):
+        if passage.over("having", index):
+            return index
+        is_link = passage.is_any(("link", "other_number"), index) or passage.word(index) == "who"
+        is_name = passage.text[passage.tokens[index].start].isupper()
+        if passage.over("patient", index) or not (is_link or is_name):
+            break
+    return None
+
+
+def _person_end(passage: Passage, person: Cue, topic: int) -> int:
+    """A person stays the subject until the patient is named, or a new clause turns to something else."""
+    stop = passage.sentence(topic)[1]
+    kind = None
+    for index in range(topic + 1, stop):
+        pronoun = passage.over("patient", index)
+        if pronoun and not _refers_to(passage, pronoun, person):
+            return index
+        here = next((group for group in _TOPICS if passage.over(group, index)), None)
+        if passage.starts_clause(index) and not pronoun:
+            goes_on = passage.word(index) in ("and", "who") or (here is not None and here == kind)
+            if not goes_on:
+                return index
+        kind = kind or here or next((group for group in _TOPICS if passage.over(group, index - 1)), None)
+    return stop
+
+
+def _refers_to(passage: Passage, pronoun: Cue, person: Cue) -> bool:
+    """Whether "she" can only be this person, as it can after "his wife"."""
+    owner = passage.over("patient", person.first - 1)
+    return owner is not None and pronoun.meaning == person.meaning != owner.meaning
+
+
+def _same_person_again(passage: Passage, person: Cue) -> Iterator[Cue]:
+    for pronoun in passage.cues("patient", person.stop, person.stop + _LONGEST_QUESTION):
+        if not _refers_to(passage, pronoun, person) or passage.sentences_between(person.first, pronoun.first) > 1:
+            return
+        subject = Cue(person.first, pronoun.stop, person.meaning)
+        topic = _topic_of(passage, subject)
+        if topic is not None:
+            yield Cue(pronoun.first, _person_end(passage, subject, topic), "other person")
+
+
+def _retractions(passage: Passage) -> Iterator[Cue]:
+    cues = list(passage.cues("retraction"))
+    for cue in passage.cues("other_bed"):
+        if passage.over("correction", cue.first - 1):
+            cues.append(Cue(cue.first, cue.stop, "other person"))
+    for cue in cues:
+        stop = cue.first
+        while passage.over("correction", stop - 1):
+            stop -= 1
+        if stop == 0 or (cue.meaning == "corrected" and _gives_a_new_value(passage, cue)):
+            continue
+        earliest = max(passage.sentence(stop - 1)[0], stop - _LONGEST_RETRACTION)
+        topics = [index for index in range(earliest, stop) if passage.is_any(_TOPICS, index)]
+        if topics and cue.meaning == "corrected":
+            earliest = max(earliest, passage.clause(topics[-1])[0])
+        yield Cue(earliest, stop, cue.meaning)
+
+
+def _gives_a_new_value(passage: Passage, cue: Cue) -> bool:
+    """ "Scratch that, 98" is a correction, which the reader of that value sees to."""
+    index = cue.stop
+    while passage.is_any(("link", "correction"), index):
+        index += 1
+    return passage.word(index) == "#"

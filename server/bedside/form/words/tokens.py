@@ -1,0 +1,146 @@
+"""Cuts typed or recognised text into words and numbers, with the pause before each."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from bedside.language.numbers import Number, find_numbers
+from bedside.language.units import unit_after
+
+NUMBER = "#"
+Pause = Literal["", ",", ".", "?"]
+
+# Names that hold a number, and letters typed against one. Each is a word, and no part of a number.
+_NAMES_WITH_NUMBERS = {
+    "spo2": r"s[ .]?[pa][ .-]?(?:o|oh|0)[ .-]?(?:2|two|₂)\b",
+    "fio2": r"f[ .]?i[ .-]?(?:o|oh|0)[ .-]?(?:2|two|₂)\b",
+    "o2": r"(?<!one )(?<!two )o[ -]?(?:two|2|₂)\b(?! hundred)",
+    "news2": r"news[ -]?(?:2|two)(?= (?:score|is|of|was|[0-9]))",
+    "glued": r"(?:q|t|p|r|sats?|bsl|pulse|pain|mews|resps?)(?=[0-9]+(?![0-9]*dm))",
+}
+_NAME = re.compile(
+    "|".join(rf"\b(?P<{name}>{pattern})" for name, pattern in _NAMES_WITH_NUMBERS.items()), re.I
+)
+_COMA_SCALE = re.compile(r"\b(e) ?[1-4],? ?(v) ?[1-5t],? ?(m) ?[1-6]\b", re.I)
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9](?![0-9/:.,]))")
+_PAUSE_INSIDE_NUMBER = re.compile(r"(?<=\bpoint)[,.]|(?<=\bhundred and)[,.]|[,.](?= point [a-z0-9])", re.I)
+_WORD = re.compile(
+    r"[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|[^\W\d_][^\W_]*|(?<=\w)['’](?:s|d|re|ve|ll|m)\b"
+    r"|[/%°@&+=<>≥≤]|(?<=\d)[:–-](?=\d)|(?<=\d )[–-](?= \d)|(?<![\w)])\?(?=\w)",
+    re.I,
+)
+_SPELLINGS = {"n't": "not", "ca": "can", "wo": "will", "@": "at", "–": "-", "slash": "/", "gonna": "will"}
+_RUN_TOGETHER = {
+    "cannot": "can not",
+    "cant": "can not",
+    "wont": "will not",
+    "shes": "she 's",
+    "hes": "he 's",
+    "thats": "that 's",
+    "its": "it 's",
+    "theyre": "they 're",
+    "ive": "i 've",
+} | {f"{verb}nt": f"{verb} not" for verb in ("is", "was", "were", "has", "have", "had", "do", "does", "did")}
+_HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "erm", "ah", "ahh", "hmm", "hmmm", "eh", "oh", "uhm"})
+# No clause ends in one of the first or begins with one of the second, so a mark there is the recogniser's.
+_NEVER_LAST = frozenset("the an of to and or at per his their for with dr mr mrs ms approx than via".split())
+_NEVER_FIRST = frozenset({"of", "per", "/", "%", "'s", "hourly", "o'clock"})
+_NO_SENTENCE_END = frozenset({"is", "was", "are", "were", "on", "over", "has", "gave", "a", "not", "allergic"})
+# After one of these, "one" is a pronoun.
+_BEFORE_THE_PRONOUN = frozenset(
+    "the last next this that latest no first other new another which recent second previous old".split()
+)
+_LONGEST_ABBREVIATION = 5
+
+
+@dataclass(slots=True)
+class Token:
+    """A word in lower case, or `NUMBER`. `pause` is the strongest mark between it and the token before."""
+
+    word: str
+    start: int
+    end: int
+    pause: Pause = ""
+    number: Number | None = None
+
+
+def tokenize(text: str, abbreviations: Container[str]) -> list[Token]:
+    """Spelt letters are joined where they make one of `abbreviations`."""
+    tokens = _join_letters(sorted(_scan(text), key=lambda token: token.start), text, abbreviations)
+    tokens = [token for token in tokens if token.word not in _HESITATIONS]
+    for before, token in zip(tokens, tokens[1:], strict=False):
+        token.pause = _pause(text, before, token)
+        if _is_pronoun(text, before, token):
+            token.word, token.number = "one", None
+    return tokens
+
+
+def _scan(text: str) -> Iterator[Token]:
+    """Names, then numbers, then words: each is blanked out so that the next step does not see it."""
+    names = [Token(_name(match), *match.span()) for match in _NAME.finditer(text)]
+    for match in _COMA_SCALE.finditer(text):
+        names += [Token(match[letter].lower(), *match.span(letter)) for letter in (1, 2, 3)]
+    text = _PAUSE_INSIDE_NUMBER.sub(" ", _DECIMAL_COMMA.sub(".", _blank(text, names)))
+    numbers = [Token(NUMBER, number.start, number.end, number=number) for number in find_numbers(text)]
+    yield from names + numbers
+    for match in _WORD.finditer(_blank(text, numbers, "0")):
+        word = match[0].lower().replace("’", "'")
+        for part in _RUN_TOGETHER.get(word, _SPELLINGS.get(word, word)).split():
+            yield Token(part, *match.span())
+
+
+def _name(match: re.Match[str]) -> str:
+    return match[0].lower() if match.lastgroup == "glued" else str(match.lastgroup)
+
+
+def _blank(text: str, tokens: list[Token], filler: str = " ") -> str:
+    characters = list(text)
+    for token in tokens:
+        characters[token.start : token.end] = filler * (token.end - token.start)
+        # A figure would join the letter before it into one word.
+        if filler != " " and text[token.start - 1 : token.start].isalpha():
+            characters[token.start : token.end] = " " * (token.end - token.start)
+    return "".join(characters)
+
+
+def _join_letters(tokens: list[Token], text: str, abbreviations: Container[str]) -> list[Token]:
+    joined = []
+    index = 0
+    while index < len(tokens):
+        token, length = tokens[index], 1
+        letters = ""
+        for count, letter in enumerate(tokens[index : index + _LONGEST_ABBREVIATION], 1):
+            if len(letter.word) > 1 or not letter.word.isalpha():
+                break
+            letters += letter.word
+            if count > 1 and letters in abbreviations and "," not in text[token.start : letter.end]:
+                # In "p.r.n. for pain" the last stop ends no sentence.
+                dotted = text[letter.start - 1] == "." and re.match(r"\.(?! [A-Z])", text[letter.end :][:3])
+                token, length = Token(letters, token.start, letter.end + bool(dotted)), count
+        joined.append(token)
+        index += length
+    return joined
+
+
+def _pause(text: str, before: Token, token: Token) -> Pause:
+    gap = text[before.end : token.start]
+    if gap == " " or before.word in _NEVER_LAST or token.word in _NEVER_FIRST:
+        return ""
+    if "?" in gap:
+        return "?"
+    if before.number and (unit_after(text, token.start) or token.word in ("over", "out", "am", "pm")):
+        return ""
+    if re.search(r"\.\.|…", gap):
+        return ","
+    if re.search(r"[.!;\n]", gap):
+        return "" if before.word in _NO_SENTENCE_END and token.number else "."
+    return "," if re.search(r"[,(—]|\s[–-]|[–-]\s|\)", gap) else ""
+
+
+def _is_pronoun(text: str, before: Token, token: Token) -> bool:
+    return (
+        text[token.start : token.end].lower() == "one"
+        and before.word in _BEFORE_THE_PRONOUN
+        and unit_after(text, token.end) is None
+    )
