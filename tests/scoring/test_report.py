@@ -82,8 +82,13 @@ def test_an_empty_reference_has_no_rate_and_does_not_spoil_the_spread():
     assert "Scoring report" in render_page(report([("", "")]))
 
 
+def test_a_document_past_the_limit_is_refused():
+    with pytest.raises(BedsideError, match="1,000,000 characters"):
+        report([("a" * 1_000_001, "a")])
+
+
 def test_trn_alternations_and_optional_words_survive_normalisation():
-    pair = "(Um) { Dr. Rao / the Team } came, (uh) { today / @ }", "the team came uh"
+    pair = "(Um) { Dr. Rao /\u00a0the Team }\u00a0came,\u00a0(uh) { today / @ }", "the team came uh"
     results = report([pair], file_format="trn").results
     assert (results["wer"], results["cer"]) == (0, 0)
     assert results["documents"][0]["reference"] == "um the team came uh"

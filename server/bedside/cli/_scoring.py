@@ -11,7 +11,7 @@ from bedside.errors import BedsideError
 from bedside.scoring.options import Format, Mode, Normalisation, VariantRule
 
 if TYPE_CHECKING:
-    from bedside.scoring.corpus import Document
+    from bedside.scoring.corpus import Document, Pairing
     from bedside.scoring.report import Report
     from bedside.scoring.summary import Table
 
@@ -71,6 +71,10 @@ ByOption = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN", help="Break the results down by this, such as speaker. May be repeated."),
 ]
+HandoverIds = Annotated[
+    list[str] | None, typer.Argument(metavar="[ID]...", help="Handovers to take. Default: all of them.")
+]
+WardOption = Annotated[str | None, typer.Option(metavar="NAME", help="Take only this ward's handovers.")]
 TopOption = Annotated[int, typer.Option(min=0, help="How many of the commonest errors to list.")]
 
 
@@ -104,6 +108,11 @@ def warn_of_missing(missing: Mapping[str, Sequence[str]], source: Path | str, *,
     fate = "scored as empty" if counted else "not scored (see --count-missing)"
     warn(f"Not in {source}, so {fate}", missing["without_hypothesis"])
     warn(f"In {source} with no reference, so not scored", missing["without_reference"])
+
+
+def warn_of_left_out(handovers: "Pairing") -> None:
+    warn("Left out, having no reference", handovers.without_reference)
+    warn("Left out, being unfinished", handovers.without_hypothesis)
 
 
 def warn(message: str, names: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean, median
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,13 @@ def document_rates(scores: Scores) -> list[float]:
 
 def spread(values: Sequence[float]) -> dict[str, float | None]:
     """The standard deviation is the sample's, as R gives it."""
-    measures = {"minimum": np.min, "maximum": np.max, "mean": np.mean, "median": np.median}
-    found = {name: float(measure(values)) if values else None for name, measure in measures.items()}
-    return {**found, "sd": float(np.std(values, ddof=1)) if len(values) > 1 else None}
+    return {
+        "minimum": min(values, default=None),
+        "maximum": max(values, default=None),
+        "mean": fmean(values) if values else None,
+        "median": median(values) if values else None,
+        "sd": float(np.std(values, ddof=1)) if len(values) > 1 else None,
+    }
 
 
 def word_frequencies(alignments: Alignments, ids: Integers) -> Counter[str]:

@@ -60,10 +60,10 @@ def _word_graph(slots: Sequence[Sequence[str]], heard: Sequence[str]) -> list[_L
     """A node is the unfinished word so far: in Chinese or Japanese one word may hold many tags."""
     in_order = sorted(set(heard))
     graph = []
-    beginnings = {"": None}
+    beginnings = [""]
     for slot in slots:
         layer: _Layer = {}
-        following = {}
+        following = []
         for beginning in beginnings:
             layer[beginning] = []
             for choice, text in enumerate(slot):
@@ -72,9 +72,9 @@ def _word_graph(slots: Sequence[Sequence[str]], heard: Sequence[str]) -> list[_L
                 if unfinished and not (index < len(in_order) and in_order[index].startswith(unfinished)):
                     unfinished = _UNHEARD
                 layer[beginning].append(_Edge(choice, finished.split(), unfinished))
-                following[unfinished] = None
+                following.append(unfinished)
         graph.append(layer)
-        beginnings = following
+        beginnings = list(dict.fromkeys(following))
     return graph
 
 

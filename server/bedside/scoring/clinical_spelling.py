@@ -93,7 +93,7 @@ def _phrase_table() -> dict[str, str]:
 _PHRASES = _phrase_table()
 _LONGEST_FIRST = sorted((phrase for phrase in _PHRASES if " " in phrase), key=len, reverse=True)
 _LONG_PHRASE = re.compile(rf"(?<!\S)(?:{'|'.join(_LONGEST_FIRST)})(?!\S)")
-_FRACTION = re.compile(r"(?:([0-9]+) ?)?([¼½¾])")
+_FRACTION = re.compile(r"(?:(?<![0-9])([0-9]+) ?)?([¼½¾])")
 _CLOCK = re.compile(r"(?<![\w:.])([012]?[0-9])([:.])([0-5][0-9])(?![0-9]|[:.][0-9])( ?[ap]\.?m\b)?", re.I)
 _BEFORE_A_TIME = ("at ", "by ", "until ", "till ", "from ", "since ", "around ", "about ")
 _SUFFIX = re.compile(r"(?:st|nd|rd|th|s)\b", re.IGNORECASE)

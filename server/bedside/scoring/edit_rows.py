@@ -39,7 +39,8 @@ class EditRows:
 
     def costs(self, row: Row) -> NDArray[np.int32]:
         changes = self._unpack(row.rises << 1) - self._unpack(row.falls << 1)
-        return changes.cumsum(dtype=np.int32) + row.first
+        costs: NDArray[np.int32] = changes.cumsum(dtype=np.int32) + row.first
+        return costs
 
     def least(self, rows: Sequence[Row]) -> Row:
         if len(rows) == 1:

@@ -38,6 +38,8 @@ class Lattice(NamedTuple):
 _OUTSIDE = re.compile(r"\{|[^ ]+")
 _INSIDE = re.compile(r"[{}/]|[^ {}/]+")
 _ASCII_SPACES = re.compile(r"\s+", re.ASCII)
+_NOTATION = re.compile(r"[{}@;\\*]")
+_NOT_IN_A_SPEAKER = re.compile(r"\W+")
 _WORD_TAGS = re.compile(r"(?<!\\);.*")
 
 
@@ -49,6 +51,12 @@ def parse_trn(text: str, normalise: Callable[[str], str], *, optional_words: boo
     if not any(mark in text for mark in ("{@;\\*(" if optional_words else "{@;\\*")):
         return Lattice(normalise(text))
     return _Parser(text, normalise, optional_words).parse()
+
+
+def trn_line(words: str, speaker: str, document_id: str) -> str:
+    """Leaves out the marks that sclite would take for notation."""
+    plain = " ".join(_NOTATION.sub(" ", words).split())
+    return f"{plain} ({_NOT_IN_A_SPEAKER.sub('_', speaker)}-{document_id})\n"
 
 
 def _bare_word(token: str) -> str:

@@ -36,19 +36,17 @@ def resolve_variants(reference: str, hypothesis: str, options: Options) -> str:
     texts, tags = _parse(reference, options)
     hypothesis = " ".join(hypothesis.split())
     if not tags:
-        return texts[0]
-    if options.variants == "window":
+        choices = []
+    elif options.variants == "window":
         is_arabic = options.may_be_in("ar") and ARABIC_LETTER.search(reference + hypothesis)
         choices = _choose_by_window(tags, hypothesis, fold_arabic if is_arabic else str)
     else:
         fold = fold_ascii_case if options.normalise == "none" else basic_in_pieces
         folded_tags = [[fold(variant) for variant in variants] for variants in tags]
         choices = choose_best([fold(text) for text in texts], folded_tags, fold(hypothesis))
-    return _fill(texts, [variants[choice] for variants, choice in zip(tags, choices, strict=True)])
-
-
-def _fill(texts: Sequence[str], chosen: Sequence[str]) -> str:
-    return "".join(text + variant for text, variant in zip(texts, [*chosen, ""], strict=True))
+    chosen = [variants[choice] for variants, choice in zip(tags, choices, strict=True)]
+    resolved = "".join(text + variant for text, variant in zip(texts, [*chosen, ""], strict=True))
+    return " ".join(resolved.split())
 
 
 def _parse(reference: str, options: Options) -> tuple[list[str], list[list[str]]]:

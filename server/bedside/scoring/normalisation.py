@@ -20,7 +20,7 @@ _MARK = r"[^\P{P}%]"
 _PUNCTUATION = regex.compile(_MARK)
 _UNSPACED = r"[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}]"
 _IN_A_NUMBER = r"(?<=\d)[.,:/-](?=\d)|(?<![\w.])[.-](?=\.?\d)"
-_BY_UNSPACED_SCRIPT = regex.compile(rf"(?<={_UNSPACED}){_MARK}+|{_MARK}+(?={_UNSPACED})")
+_BY_UNSPACED_SCRIPT = regex.compile(rf"(?<={_UNSPACED}){_MARK}+|(?<!{_MARK}){_MARK}+(?={_UNSPACED})")
 _OUTSIDE_NUMBERS = regex.compile(rf"(?!{_IN_A_NUMBER}){_MARK}")
 
 

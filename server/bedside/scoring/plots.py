@@ -13,7 +13,7 @@ Ticks = list[tuple[float, str]]
 
 HISTOGRAM_BINS = 20
 _ZIPF_POINTS = 200
-_LABEL_CHARACTERS = 16
+_LABEL_CHARACTERS = 17
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +29,13 @@ class Plot:
 
 
 def error_histogram(rates: Sequence[float]) -> Plot:
-    """The last bar also holds the documents with more errors than words."""
     x_limit = min(_round_up(max(rates) * 100), 100)
     counts, _ = np.histogram(np.minimum(np.array(rates) * 100, x_limit), HISTOGRAM_BINS, (0, x_limit))
     y_limit = _round_up(counts.max())
     width = 100 / HISTOGRAM_BINS
     return Plot(
         "WER of each document",
-        "WER, %",
+        "WER, % (the last bar includes those over 100)" if max(rates) > 1 else "WER, %",
         "Documents",
         _ticks(x_limit),
         _upward(_ticks(y_limit)),
@@ -69,12 +68,17 @@ def interval_plot(systems: Sequence[Mapping[str, Any]]) -> Plot:
         "WER, %",
         "",
         _ticks(limit),
-        [(y, system["name"][-_LABEL_CHARACTERS:]) for y, system in zip(rows, systems, strict=True)],
+        [(y, _short(system["name"])) for y, system in zip(rows, systems, strict=True)],
         ranges=[
             (y, low * scale, system["wer"] * scale, high * scale)
             for y, (low, high), system in zip(rows, ends, systems, strict=True)
         ],
     )
+
+
+def _short(name: str) -> str:
+    """Names that are paths differ at their ends."""
+    return name if len(name) <= _LABEL_CHARACTERS else "…" + name[1 - _LABEL_CHARACTERS :]
 
 
 def _round_up(value: float) -> int:

@@ -16,6 +16,8 @@ from bedside.scoring.multiscript import has_variants, resolve_variants, without_
 from bedside.scoring.normalisation import fold_ascii_case, normaliser
 from bedside.scoring.options import Options
 
+MAX_DOCUMENT_CHARACTERS = 1_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Tally:
@@ -125,12 +127,17 @@ def _lattice(
     is_tagged = against is not None and has_variants(text)
     as_sclite = document.format == "trn" and options.normalise == "none" and not is_tagged
     try:
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise BedsideError(
+                f"a document may hold {MAX_DOCUMENT_CHARACTERS:,} characters at most. Split it."
+            )
         if not as_sclite:
-            text = without_speakers(text)
+            # sclite would count a speaker's tag, and keep a no-break space inside its word.
+            text = " ".join(without_speakers(text).split())
         if is_tagged and against is not None:
             text = resolve_variants(text, without_speakers(against), options)
         if document.format != "trn":
-            return Lattice(normalise(" ".join(text.split())))
+            return Lattice(normalise(text))
         optional = options.normalise != "none" if options.optional_words is None else options.optional_words
         return parse_trn(text, normalise, optional_words=optional)
     except BedsideError as error:

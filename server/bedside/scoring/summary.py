@@ -33,7 +33,7 @@ def percent(fraction: float | None) -> str:
 
 
 def p_value(p: float) -> str:
-    return "< 0.0001" if p < 0.0001 else f"{p:.4f}"
+    return "<0.0001" if p < 0.0001 else f"{p:.4f}"
 
 
 def summary_tables(results: Results) -> list[Table]:
@@ -58,7 +58,7 @@ def _totals(results: Results) -> Iterator[Table]:
     words, baseline = results["words"], results["majority_baseline"]
     counts = [results[name] for name in _OPERATIONS]
     counts.append(sum(counts[1:]))
-    normalise = results["options"]["normalise"]
+    normalise, documents = results["options"]["normalise"], len(results["documents"])
     note = (
         f"WER {percent(results['wer'])}, CER {percent(results['cer'])}, normalisation {normalise}. "
         f"Majority baseline (always “{baseline['word']}”): WER {percent(baseline['wer'])}."
@@ -66,7 +66,7 @@ def _totals(results: Results) -> Iterator[Table]:
     if normalise != "clinical":
         note += " For errors on drugs, numbers and negations, use --normalise clinical."
     yield Table(
-        f"Word errors in {len(results['documents']):,} documents",
+        f"Word errors in {documents:,} document{'' if documents == 1 else 's'}",
         ["", "Reference", *_OPERATION_HEADINGS, "Errors"],
         [
             ["Words", *(f"{count:,}" for count in (words, *counts))],
@@ -128,10 +128,10 @@ def _ranking(results: Results) -> Iterator[Table]:
     )
     yield Table(
         "Each system against the next",
-        ["Systems", "Gap", "95% interval", "Shapiro-Wilk p", "Wilcoxon W", "p", "Significant"],
+        ["Systems", "Gap", "95% interval", "Shapiro p", "W", "Wilcoxon p", "Significant"],
         [
             [
-                f"{pair['better']}, {pair['worse']}",
+                f"{pair['better']} v. {pair['worse']}",
                 percent(pair["difference"]),
                 _interval(pair["interval"]),
                 _p(pair["shapiro_wilk"]),
@@ -146,7 +146,7 @@ def _ranking(results: Results) -> Iterator[Table]:
 
 
 def _interval(ends: Sequence[float] | None) -> str:
-    return " to ".join(map(percent, ends)) if ends else "–"
+    return f"{100 * ends[0]:.1f} to {percent(ends[1])}" if ends else "–"
 
 
 def _p(test: Results | None) -> str:
