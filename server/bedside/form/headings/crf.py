@@ -1,6 +1,7 @@
 """A linear-chain conditional random field: its weights, and the forward-backward pass."""
 
 import zipfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 
 from bedside.errors import BedsideError
 from bedside.form.headings.features import Features
-from bedside.form.headings.hashing import Floats, Hashes, rows_of
+from bedside.form.headings.arrays import Floats, Hashes, rows_of, write_arrays
 
 # Raised whenever the features change, since older weights would then be read wrongly.
 FORMAT = 1
@@ -35,28 +36,22 @@ class Weights:
                     raise BedsideError(f"{path} was trained by another version of Bedside. {advice}")
                 hashed = arrays["hashed"] * arrays["step"]
                 return cls(arrays["keys"], hashed, arrays["dense"], arrays["transitions"], arrays["gains"])
-        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
+        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
             raise BedsideError(f"Cannot read the tagger's weights in {path}. {advice}") from error
 
     def write(self, path: Path) -> None:
-        """Replaces the file in one step. The largest table is rounded to a byte a weight."""
+        """The largest table is rounded to a byte a weight."""
         step = np.abs(self.hashed).max() / np.iinfo(np.int8).max
-        partial = path.with_suffix(".partial.npz")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez_compressed(
-                partial,
-                format=FORMAT,
-                keys=self.keys,
-                hashed=np.round(self.hashed / step).astype(np.int8),
-                step=step,
-                dense=self.dense,
-                transitions=self.transitions,
-                gains=self.gains,
-            )
-            partial.replace(path)
-        except OSError as error:
-            raise BedsideError(f"Cannot write {path}: {error.strerror}.") from error
+        write_arrays(
+            path,
+            format=FORMAT,
+            keys=self.keys,
+            hashed=np.round(self.hashed / step).astype(np.int8),
+            step=step,
+            dense=self.dense,
+            transitions=self.transitions,
+            gains=self.gains,
+        )
 
     def classify(self, features: Features) -> list[int]:
         """The class of each token of a sentence."""

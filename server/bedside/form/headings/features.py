@@ -12,7 +12,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from bedside.form.headings.hashing import Floats, Hashes, hashes
+from bedside.form.headings.arrays import Floats, Hashes, hashes
 from bedside.form.headings.vectors import DIMENSIONS, WordVectors
 from bedside.language.lexicon import Lexicon, find_terms
 from bedside.language.numbers import VALUES
@@ -64,9 +64,9 @@ class Featurizer:
         table = tomllib.loads((MODEL_FOLDER / "word-classes.toml").read_text("utf-8"))
         self._classes = {word: name for name, words in table.items() for word in words.split()}
 
-    def features(self, earlier: list[str], sentence: list[str]) -> Features:
+    def features(self, earlier: Sequence[str], sentence: Sequence[str]) -> Features:
         """The features of a sentence's tokens, in the light of the last CONTEXT_TOKENS before it."""
-        tokens = earlier[-CONTEXT_TOKENS:] + sentence
+        tokens = [*earlier[-CONTEXT_TOKENS:], *sentence]
         first = len(tokens) - len(sentence)
         lowered = [_lowered(token) for token in tokens]
         vectors, zipfs = self._vectors.look_up(lowered)

@@ -1,5 +1,6 @@
 """Text in, headings out."""
 
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,8 @@ from bedside.settings import Settings
 PACKAGED_WEIGHTS = MODEL_FOLDER / "weights.npz"
 # Enough for the longest sentence and the context before it.
 BEFORE_CHARACTERS = 1000
+# A live handover is tagged again as it grows, and only its last sentence is new.
+_REMEMBERED_SENTENCES = 512
 
 
 def ward_weights(settings: Settings) -> Path:
@@ -27,6 +30,7 @@ class Tagger:
     def __init__(self, featurizer: Featurizer, weights: Weights) -> None:
         self._featurizer = featurizer
         self._weights = weights
+        self._labels = lru_cache(_REMEMBERED_SENTENCES)(self._classify)
 
     @classmethod
     def load(cls, settings: Settings) -> Self:
@@ -44,18 +48,22 @@ class Tagger:
         sentence can change as it grows.
         """
         tokens = tokenize(text)
-        words = [token.text for token in tokenize(before[-BEFORE_CHARACTERS:]) + tokens]
+        words = tuple(token.text for token in tokenize(before[-BEFORE_CHARACTERS:]) + tokens)
         first = len(words) - len(tokens)
         headings = []
         for sentence in sentences(words):
             if sentence.stop <= first:
                 continue
             earlier = words[max(sentence.start - CONTEXT_TOKENS, 0) : sentence.start]
-            classes = self._weights.classify(self._featurizer.features(earlier, words[sentence]))
+            labels = self._labels(earlier, words[sentence])
             places = range(sentence.start - first, sentence.stop - first)
-            labelled = [(tokens[at], CLASSES[k]) for at, k in zip(places, classes, strict=True) if at >= 0]
+            labelled = [(tokens[at], label) for at, label in zip(places, labels, strict=True) if at >= 0]
             for label, group in groupby(labelled, key=lambda pair: pair[1]):
                 run = [token for token, _ in group]
                 if label != NO_HEADING:
                     headings.append(Heading(run[0].start, run[-1].end, label))
         return headings
+
+    def _classify(self, earlier: tuple[str, ...], sentence: tuple[str, ...]) -> list[str]:
+        classes = self._weights.classify(self._featurizer.features(earlier, sentence))
+        return [CLASSES[number] for number in classes]

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bedside.form.headings.hashing import Floats, Hashes, hashes, rows_of
+from bedside.form.headings.arrays import Floats, Hashes, hashes, rows_of, write_arrays
 
 DIMENSIONS = 32
 INT8_SCALE = 127
@@ -28,7 +28,7 @@ class WordVectors:
             return cls(**arrays)
 
     def write(self, path: Path) -> None:
-        np.savez_compressed(path, keys=self.keys, vectors=self.vectors, zipfs=self.zipfs)
+        write_arrays(path, keys=self.keys, vectors=self.vectors, zipfs=self.zipfs)
 
     def look_up(self, words: Sequence[str]) -> tuple[Floats, Floats]:
         """The unit vector of each lower-case word, and how common it is on the Zipf scale."""

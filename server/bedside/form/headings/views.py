@@ -24,8 +24,11 @@ Fact = Literal[
     "appointments",
     "lines",
     "risks",
+    "findings",
     "resuscitation",
-    "flags",
+    "targets",
+    "stated_scores",
+    "not_charted",
 ]
 
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from bedside.form.headings.crf import Weights, forward_backward
 from bedside.form.headings.features import CONTEXT_TOKENS, DENSE_FEATURES, Features, Featurizer
-from bedside.form.headings.hashing import Floats, Hashes, rows_of
+from bedside.form.headings.arrays import Floats, Hashes, rows_of
 from bedside.form.headings.labels import CLASSES
 from bedside.form.headings.tokens import sentences, tokenize
 from bedside.scoring.annotations import token_labels
@@ -19,7 +19,7 @@ from bedside.training.form.variation import Labelled, repunctuated
 
 EPOCHS = 12
 BATCH_SENTENCES = 32
-LEARNING_RATE = 0.2
+LEARNING_RATE = 0.15
 HASHED_DROPOUT = 0.55
 DENSE_DROPOUT = 0.3
 # The right class must win by this much, in log odds.
@@ -27,7 +27,7 @@ MARGIN = 1.0
 # A feature seen less often is left out.
 LEAST_COUNT = 3
 # Raises the seldom used headings, which are otherwise missed more often than they are wrongly given.
-RARITY_EXPONENT = 0.25
+RARITY_EXPONENT = 0.15
 RARITY_SMOOTHING = 40
 
 _CLASS_NUMBERS = {label: number for number, label in enumerate(CLASSES)}
@@ -63,8 +63,9 @@ def _sentences(labelled: Labelled, earlier: list[str], featurizer: Featurizer) -
     ]
 
 
-def fit(training: Sequence[Sentence], start: Weights | None = None) -> Weights:
-    """Weights for the sentences, from nothing or going on from `start`. The same input gives the same."""
+def fit(prepared: Sequence[list[Sentence]], start: Weights | None = None) -> Weights:
+    """Weights for prepared examples, from nothing or going on from `start`. The seed is fixed."""
+    training = [sentence for example in prepared for sentence in example]
     random = np.random.default_rng(0)
     weights = _initial_weights(training, start)
     by_length = sorted(training, key=lambda sentence: len(sentence.classes) + 3 * random.random())
