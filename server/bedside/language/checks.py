@@ -19,12 +19,24 @@ from bedside.transcript import Check, Word
 
 LOW_CONFIDENCE = 0.6
 
+_FAR_COST = 0.9
+_OPPOSITE = re.compile(r"\b([Hh]yp)(er|o)([a-z]+)")
+
 
 def offer(proposal: Proposal, rewriting: Rewriting) -> Check:
     """The check for words that were left as heard, with what they may have been."""
     choices = proposal.choices or (proposal.written,)
     start, end = rewriting.from_raw(proposal.start, proposal.end)
     return Check(start, end, "choice", f"Left as heard. It may be {' or '.join(choices)}.", choices)
+
+
+def far_fetched(accepted: Sequence[Proposal], rewriting: Rewriting) -> Iterator[Check]:
+    """Checks for the drugs that were mended from something not much like them."""
+    for proposal in accepted:
+        if proposal.kind == "drug" and proposal.cost >= _FAR_COST:
+            heard = rewriting.raw[proposal.start : proposal.end]
+            start, end = rewriting.from_raw(proposal.start, proposal.end)
+            yield Check(start, end, "drug", f"This was heard as “{heard}”. Check the drug.")
 
 
 def find_checks(rewriting: Rewriting, words: Sequence[Word], lexicon: Lexicon) -> Iterator[Check]:
@@ -45,6 +57,12 @@ def find_checks(rewriting: Rewriting, words: Sequence[Word], lexicon: Lexicon) -
         elif is_ambiguous_thousand(said) and _is_dose(text, number):
             choices = (said.replace(".", ""), said.rstrip("0").rstrip("."))
             yield Check(number.start, number.end, "number", "The point may mark thousands.", choices)
+    for match in _OPPOSITE.finditer(text):
+        opposite = match[1] + ("o" if match[2] == "er" else "er") + match[3]
+        if not doubted.isdisjoint(range(*match.span())) and lexicon.vocabulary.is_medical(opposite.lower()):
+            yield Check(
+                *match.span(), "opposite", "Hyper and hypo sound alike. Check which was meant.", (opposite,)
+            )
     yield from _numbers_run_together(text, numbers)
     for mention in lexicon.find_drugs(text):
         alike = _sound_alikes().get(term_key(mention.drug.name), ())

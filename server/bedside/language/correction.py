@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from string import ascii_uppercase
 
-from bedside.language.checks import find_checks, offer
+from bedside.language.checks import far_fetched, find_checks, offer
+from bedside.language.cuts import may_cut
 from bedside.language.dictation import spelt_letters, spoken_punctuation
 from bedside.language.judging import Judge, decide
 from bedside.language.lexicon import Lexicon, Vocabulary
-from bedside.language.mending import SURE, WORTH_JUDGING, Proposal, propose_terms
+from bedside.language.mending import SURE, WORTH_JUDGING, Proposal, ends_in_half_a_drug, propose_terms
 from bedside.language.mishearings import propose_known_mishearings
 from bedside.language.names import name_words, propose_names
 from bedside.language.passage import Passage
 from bedside.language.quantities import safe_quantities, spoken_numbers
 from bedside.language.rewriting import Replacement, Rewriting
 from bedside.language.spelling import respell
-from bedside.language.spellings import load_spellings, zipf
 from bedside.language.targets import prepare
 from bedside.settings import Locale
 from bedside.transcript import Check, Edit, Word
@@ -22,6 +23,7 @@ from bedside.transcript import Check, Edit, Word
 __all__ = ["Correction", "Corrector", "Judge"]
 
 _CONTEXT_CHARACTERS = 200
+_CUT_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,37 +46,47 @@ class Corrector:
         raw: str,
         *,
         before: str = "",
+        after: str = "",
         names: Sequence[str] = (),
         words: Sequence[Word] = (),
         judge: Judge | None = None,
     ) -> Correction:
         """Corrects `raw`, which follows `before` in a handover about the people in `names`.
 
-        `words` brings the recogniser's confidence. `judge` is asked once at most; without it, only
-        what the text makes sure is mended.
+        `after` is what seems to come next, and is only read. `words` brings the recogniser's confidence.
+        `judge` is asked once at most; without it, only what the text makes sure is mended.
         """
         vocabulary = self._lexicon.vocabulary
         lead = before[-_CONTEXT_CHARACTERS:] + " " if before else ""
-        passage = Passage(lead + raw, len(lead), vocabulary)
+        tail = " " + after[:_CONTEXT_CHARACTERS] if after else ""
+        passage = Passage(lead + raw + tail, vocabulary, len(lead), len(lead + raw))
         proposals = [
             replace(proposal, start=proposal.start - len(lead), end=proposal.end - len(lead))
             for proposal in _proposals(passage, names, least=WORTH_JUDGING if judge else SURE)
-            if proposal.start >= len(lead)
+            if proposal.start >= len(lead) and proposal.end <= len(lead + raw)
         ]
         accepted, offered = decide(raw, proposals, words, judge)
 
         rewriting = Rewriting(raw)
         rewriting.apply(Replacement(each.start, each.end, each.written, each.kind) for each in accepted)
         for rule in self._written_form(vocabulary, names):
-            rewriting.apply(
-                replace(change, start=max(change.start - len(lead), 0), end=change.end - len(lead))
-                for change in rule(lead + rewriting.text)
-                if change.start >= len(lead) or (change.kind == "punctuation" and change.end > len(lead))
-            )
+            rewriting.apply(_within(rule(lead + rewriting.text + tail), len(lead), len(rewriting.text)))
         checks = [offer(proposal, rewriting) for proposal in offered]
-        checks += find_checks(rewriting, words, self._lexicon)
-        checks.sort(key=lambda check: check.start)
-        return Correction(rewriting.text, tuple(rewriting.edits), tuple(checks))
+        checks += [*find_checks(rewriting, words, self._lexicon), *far_fetched(accepted, rewriting)]
+        first_at = {check.start: check for check in reversed(checks)}
+        return Correction(
+            rewriting.text, tuple(rewriting.edits), tuple(map(first_at.__getitem__, sorted(first_at)))
+        )
+
+    def may_cut(self, before: Sequence[str], after: Sequence[str]) -> bool:
+        """As `cuts.may_cut`, and false as well inside what may be one misheard term."""
+        if not may_cut(before, after):
+            return False
+        left = " ".join(before[-_CUT_WORDS:])
+        passage = Passage(" ".join([left, *after[:_CUT_WORDS]]), self._lexicon.vocabulary)
+        if after and ends_in_half_a_drug(passage, len(left)):
+            return False
+        return not any(each.start < len(left) < each.end for each in _proposals(passage, (), least=SURE))
 
     def _written_form(
         self, vocabulary: Vocabulary, names: Sequence[str]
@@ -84,7 +96,7 @@ class Corrector:
             lambda text: spelt_letters(text, vocabulary),
             lambda text: spoken_numbers(text, vocabulary),
             lambda text: safe_quantities(text, self._locale),
-            lambda text: _local_spelling(Passage(text, 0, vocabulary), name_words(names), self._locale),
+            lambda text: _local_spelling(Passage(text, vocabulary), name_words(names), self._locale),
         ]
 
 
@@ -100,12 +112,20 @@ def _local_spelling(passage: Passage, names: frozenset[str], locale: Locale) -> 
         spelt = respell(token.text, locale)
         if spelt == token.text or token.key in names or passage.follows_a_title(index):
             continue
-        if not any(_is_a_word(spelling.lower(), passage.vocabulary) for spelling in (spelt, token.text)):
+        if not any(passage.vocabulary.is_a_word(spelling.lower()) for spelling in (spelt, token.text)):
             continue
         # The "Center" of a hospital's name is spelt as its owners spell it.
         if token.opens_sentence or not token.capitalised or token.key in passage.vocabulary.terms:
             yield Replacement(token.start, token.end, spelt, "spelling")
 
 
-def _is_a_word(word: str, vocabulary: Vocabulary) -> bool:
-    return word in vocabulary.terms or word in load_spellings().medical or zipf(word) > 0
+def _within(changes: Iterable[Replacement], origin: int, length: int) -> Iterator[Replacement]:
+    """The changes to the segment itself. Spoken punctuation also takes the spaces on either side of it."""
+    for change in changes:
+        start, end = change.start - origin, change.end - origin
+        if change.kind == "punctuation" and start < length and end > 0:
+            marks = change.written.lstrip(".;: ") if start < 0 and "\n" in change.written else change.written
+            marks = marks.rstrip(" " + ascii_uppercase) if end > length else marks
+            yield Replacement(max(start, 0), min(end, length), marks, change.kind)
+        elif start >= 0 and end <= length:
+            yield replace(change, start=start, end=end)

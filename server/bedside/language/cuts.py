@@ -5,46 +5,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bedside.language.numbers import LABELS, is_numeric
-from bedside.language.phrases import COMMANDS, NEGATIONS, TITLES
+from bedside.language.phrases import COMMANDS, NEGATIONS, TITLES, word_set
 from bedside.language.units import CODES, UNIT_WORDS
 
 # Words that stand between the parts of a number or of a rate.
-_LINKS = frozenset(
-    [
-        "point",
-        "over",
-        "and",
-        "a",
-        "an",
-        "oh",
-        "o",
-        "to",
-        "or",
-        "out",
-        "of",
-        "on",
-        "per",
-        "half",
-        "slash",
-        "by",
-    ]
-)
-_AFTER_A_NUMBER = frozenset(form.split()[0] for form in CODES) | frozenset(
-    [
-        "am",
-        "pm",
-        "a.m",
-        "p.m",
-        "o'clock",
-        "hourly",
-        "hour",
-        "hours",
-        "minute",
-        "minutes",
-        "year",
-        "years",
-        "times",
-    ]
+_LINKS = word_set("point over and a an oh o to or out of on per half slash by")
+_AFTER_A_NUMBER = frozenset(form.split()[0] for form in CODES) | word_set(
+    "am pm a.m p.m o'clock hourly hour hours minute minutes year years times"
 )
 _PREFIXES = frozenset(["hyper", "hypo", "non", "anti", "milli", "micro"])
 _PAIRS = frozenset(pair for phrase in (*COMMANDS, *CODES) for pair in pairwise(phrase.split()))

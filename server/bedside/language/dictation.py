@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bedside.language.lexicon import Vocabulary
-from bedside.language.phrases import COMMANDS
+from bedside.language.phrases import COMMANDS, word_list, word_set
 from bedside.language.rewriting import Replacement
 from bedside.language.units import UNIT_WORDS
 
@@ -15,77 +15,17 @@ _COMMAND = re.compile(
     + r")\b(?![-'’])(?P<trail>[,.;:?!]? ?)",
     re.IGNORECASE,
 )
-_DETERMINERS = [
-    "a",
-    "an",
-    "the",
-    "this",
-    "that",
-    "her",
-    "his",
-    "their",
-    "my",
-    "your",
-    "our",
-    "its",
-    "each",
-    "every",
-    "any",
-    "another",
-    "no",
-    "one",
-]
+_DETERMINERS = word_list("a an the this that her his their my your our its each every any another no one")
 _NOUN_LEADS = {
     # "a new line was sited", "needs new line"
     "new line": [
         *_DETERMINERS,
-        *[
-            "needs",
-            "need",
-            "needed",
-            "has",
-            "had",
-            "have",
-            "for",
-            "with",
-            "via",
-            "through",
-            "of",
-            "in",
-            "inserted",
-            "brand",
-        ],
+        *word_list("needs need needed has had have for with via through of in inserted brand"),
     ],
-    "period": [
-        "last",
-        "first",
-        "next",
-        "late",
-        "missed",
-        "heavy",
-        "light",
-        "regular",
-        "irregular",
-        "menstrual",
-        "rest",
-        "grace",
-        "time",
-        "trial",
-        "brief",
-        "long",
-        "short",
-        "recovery",
-        "operative",
-        "postoperative",
-        "op",
-        "observation",
-        "incubation",
-        "refractory",
-        "hour",
-        "day",
-        "week",
-        "month",
-    ],
+    "period": word_list(
+        """last first next late missed heavy light regular irregular menstrual rest grace time trial brief long
+    short recovery operative postoperative op observation incubation refractory hour day week month"""
+    ),
 }
 _NOUN_FOLLOWERS = re.compile(
     r"(?:is|was|has|in|of|for|to|into|inserted|sited|placed|put|needed|required|flushed|flushes|site|started"
@@ -93,37 +33,10 @@ _NOUN_FOLLOWERS = re.compile(
     re.IGNORECASE,
 )
 # The organ is far commoner on a ward than the mark, which is taken only after a heading.
-_HEADINGS = frozenset(
-    [
-        "plan",
-        "plans",
-        "assessment",
-        "allergies",
-        "allergy",
-        "history",
-        "diagnosis",
-        "medications",
-        "meds",
-        "impression",
-        "obs",
-        "observations",
-        "vitals",
-        "situation",
-        "background",
-        "recommendation",
-        "recommendations",
-        "follows",
-        "following",
-        "note",
-        "notes",
-        "summary",
-        "issues",
-        "results",
-        "bloods",
-        "name",
-        "diet",
-        "mobility",
-    ]
+_HEADINGS = word_set(
+    """plan plans assessment allergies allergy history diagnosis medications meds impression obs
+    observations vitals situation background recommendation recommendations follows following note notes
+    summary issues results bloods name diet mobility"""
 )
 _LETTERS = re.compile(
     r"(?<![\w'’./&-])[A-Za-z](?:(?:[ -]|\. ?)[A-Za-z](?![\w'’/&])){1,6}(?:\.(?= [a-z]))?",

@@ -5,14 +5,15 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import Self, TypeVar
 
 from bedside.errors import BedsideError
 from bedside.language.drugs import Drug, DrugMention, drug_table
 from bedside.language.phrases import WORD, term_key
 from bedside.language.spelling import respell
-from bedside.language.spellings import load_spellings, zipf
+from bedside.language.spellings import REAL_ZIPF, load_spellings, zipf
 from bedside.language.ward_words import Entry, WardWords
 from bedside.resources import CONFIG
 from bedside.settings import Locale, Settings
@@ -22,6 +23,7 @@ LONGEST_TERM_WORDS = 4
 
 # A substance off the drug table that is commoner than this is as likely a food or a chemical.
 _RARE_ZIPF = 2.6
+_WELL_VERSED = re.compile(r"(?<=well[ -])versed|versed in\b", re.IGNORECASE)  # not the brand
 _WITHIN_A_TERM = re.compile(r"[ \u00a0]+|[-/]")
 
 _log = logging.getLogger(__name__)
@@ -44,6 +46,22 @@ class Vocabulary:
     terms: dict[str, Term]
     drugs: dict[str, Drug]
     doctors: tuple[str, ...]
+
+    @cached_property
+    def every_drug(self) -> dict[str, Drug]:
+        return _drugs_off_the_table() | self.drugs
+
+    def is_medical(self, word: str) -> bool:
+        """Whether a key is a ward term or a medical word off the list."""
+        medical = load_spellings().medical
+        return word in self.terms or word in medical or respell(word, "en-US") in medical
+
+    def is_a_word(self, word: str) -> bool:
+        """Whether a key is real English, medical or not."""
+        rare = load_spellings().rare_words
+        return (
+            zipf(word) >= REAL_ZIPF or word in rare or self.is_medical(word) or respell(word, "en-US") in rare
+        )
 
 
 class Lexicon:
@@ -84,17 +102,16 @@ class Lexicon:
 
     def drug(self, name: str) -> Drug | None:
         """The drug with this name or brand, in any case."""
-        key = term_key(name)
-        return self.vocabulary.drugs.get(key) or _drugs_off_the_table().get(key)
+        return self.vocabulary.every_drug.get(term_key(name))
 
     def find_drugs(self, text: str) -> list[DrugMention]:
         """Every drug named in the text, by its longest name."""
-        drugs, others = self.vocabulary.drugs, _drugs_off_the_table()
-        return [DrugMention(*found) for found in find_terms(text, drugs, others)]
+        mentions = (DrugMention(*found) for found in find_terms(text, self.vocabulary.every_drug))
+        return [mention for mention in mentions if not _WELL_VERSED.match(text, mention.start)]
 
 
-def find_terms(text: str, *tables: Mapping[str, _Value]) -> Iterator[tuple[int, int, _Value]]:
-    """The start, end and value of each longest run of words that is a key of one of the tables."""
+def find_terms(text: str, table: Mapping[str, _Value]) -> Iterator[tuple[int, int, _Value]]:
+    """The start, end and value of each longest run of words that is a key of the table."""
     words = list(WORD.finditer(text))
     keys = [term_key(word[0]) for word in words]
     following = 0
@@ -103,16 +120,14 @@ def find_terms(text: str, *tables: Mapping[str, _Value]) -> Iterator[tuple[int, 
             continue
         for last in reversed(range(first, min(first + LONGEST_TERM_WORDS, len(words)))):
             key = " ".join(keys[first : last + 1])
-            table = next((table for table in tables if key in table), None)
-            if table is not None and _run_together(text, words[first : last + 1]):
+            if key in table and _run_together(text, words[first : last + 1]):
                 yield word.start(), words[last].end(), table[key]
                 following = last + 1
                 break
 
 
 def _run_together(text: str, words: list[re.Match[str]]) -> bool:
-    pairs = zip(words, words[1:], strict=False)
-    return all(_WITHIN_A_TERM.fullmatch(text, one.end(), other.start()) for one, other in pairs)
+    return all(_WITHIN_A_TERM.fullmatch(text, one.end(), other.start()) for one, other in pairwise(words))
 
 
 def specialty_file(specialty: str) -> dict[str, list[str]]:

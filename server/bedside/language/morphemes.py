@@ -2,251 +2,39 @@
 
 import re
 from collections.abc import Callable
-from os.path import commonprefix
+from functools import lru_cache
 
+from bedside.language.phrases import word_list
 from bedside.language.spelling import respell
 
-_ROOTS = [
-    "abdomino",
-    "acro",
-    "adeno",
-    "adreno",
-    "angio",
-    "aorto",
-    "arterio",
-    "arthro",
-    "athero",
-    "atrio",
-    "broncho",
-    "carcino",
-    "cardio",
-    "cerebro",
-    "cervico",
-    "chole",
-    "chondro",
-    "colo",
-    "cortico",
-    "costo",
-    "cranio",
-    "cysto",
-    "cyto",
-    "dermato",
-    "duodeno",
-    "electro",
-    "encephalo",
-    "entero",
-    "erythro",
-    "fibro",
-    "gastro",
-    "glomerulo",
-    "gluco",
-    "glyco",
-    "granulo",
-    "haemato",
-    "haemo",
-    "hemato",
-    "hemo",
-    "hepato",
-    "histo",
-    "hydro",
-    "hystero",
-    "ileo",
-    "ilio",
-    "immuno",
-    "laryngo",
-    "leuco",
-    "leuko",
-    "lipo",
-    "lumbo",
-    "lympho",
-    "meningo",
-    "muco",
-    "musculo",
-    "myelo",
-    "myo",
-    "naso",
-    "nephro",
-    "neuro",
-    "oculo",
-    "oesophago",
-    "esophago",
-    "oro",
-    "osteo",
-    "oto",
-    "pancreato",
-    "pharyngo",
-    "phlebo",
-    "pleuro",
-    "pneumo",
-    "pyelo",
-    "radio",
-    "recto",
-    "reno",
-    "retino",
-    "sacro",
-    "sino",
-    "spleno",
-    "sterno",
-    "thoraco",
-    "thrombo",
-    "thyro",
-    "tracheo",
-    "uretero",
-    "urethro",
-    "uro",
-    "utero",
-    "vaso",
-    "veno",
-    "ventriculo",
-    "vesico",
-]
-_PREFIXES = [
-    "hyper",
-    "hypo",
-    "intra",
-    "inter",
-    "extra",
-    "infra",
-    "supra",
-    "sub",
-    "peri",
-    "para",
-    "endo",
-    "ecto",
-    "exo",
-    "epi",
-    "retro",
-    "trans",
-    "ante",
-    "anti",
-    "pre",
-    "post",
-    "brady",
-    "tachy",
-    "micro",
-    "macro",
-    "poly",
-    "oligo",
-    "hemi",
-    "mono",
-    "multi",
-    "pan",
-    "pseudo",
-    "dys",
-    "non",
-    "un",
-    "de",
-    "re",
-    "bi",
-    "uni",
-    "mid",
-    "neo",
-    "over",
-    "under",
-]
-_ENDINGS = [
-    "itis",
-    "osis",
-    "oses",
-    "iasis",
-    "aemia",
-    "emia",
-    "aemic",
-    "emic",
-    "ectomy",
-    "ostomy",
-    "otomy",
-    "plasty",
-    "pexy",
-    "oscopy",
-    "oscopic",
-    "ography",
-    "ogram",
-    "opathy",
-    "opathies",
-    "openia",
-    "oplasia",
-    "otrophy",
-    "omegaly",
-    "algia",
-    "uria",
-    "rrhoea",
-    "rrhea",
-    "rrhage",
-    "rrhagia",
-    "plegia",
-    "paresis",
-    "ocyte",
-    "ocytes",
-    "ocytic",
-    "oblast",
-    "oblasts",
-    "oclast",
-    "olysis",
-    "olytic",
-    "ogenesis",
-    "centesis",
-    "coccus",
-    "cocci",
-    "ergic",
-    "thelium",
-    "thelial",
-    "oma",
-    "omas",
-    "ocele",
-    "ophilic",
-    "kinase",
-]
-_INFLECTIONS = [
-    "s",
-    "es",
-    "d",
-    "ed",
-    "ing",
-    "ly",
-    "ally",
-    "al",
-    "ic",
-    "ous",
-    "ity",
-    "ness",
-    "less",
-    "er",
-    "ers",
-    "ive",
-    "ation",
-    "ations",
-    "ised",
-    "ized",
-    "able",
-]
+_ROOTS = word_list(
+    """abdomino acro adeno adreno angio aorto arterio arthro athero atrio broncho carcino cardio cerebro
+    cervico chole chondro colo cortico costo cranio cysto cyto dermato duodeno electro encephalo entero
+    erythro fibro gastro glomerulo gluco glyco granulo haemato haemo hemato hemo hepato histo hydro
+    hystero ileo ilio immuno laryngo leuco leuko lipo lumbo lympho meningo muco musculo myelo myo naso
+    nephro neuro oculo oesophago esophago oro osteo oto pancreato pharyngo phlebo pleuro pneumo pyelo
+    radio recto reno retino sacro sino spleno sterno thoraco thrombo thyro tracheo uretero urethro uro
+    utero vaso veno ventriculo vesico"""
+)
+_PREFIXES = word_list(
+    """hyper hypo intra inter extra infra supra sub peri para endo ecto exo epi retro trans ante anti pre
+    post brady tachy micro macro poly oligo hemi mono multi pan pseudo dys non un de re bi uni mid neo
+    over under"""
+)
+_ENDINGS = word_list(
+    """itis osis oses iasis aemia emia aemic emic ectomy ostomy otomy plasty pexy oscopy oscopic ography
+    ogram opathy opathies openia oplasia otrophy omegaly algia uria rrhoea rrhea rrhage rrhagia plegia
+    paresis ocyte ocytes ocytic oblast oblasts oclast olysis olytic ogenesis centesis coccus cocci ergic
+    thelium thelial oma omas ocele ophilic kinase"""
+)
+_INFLECTIONS = word_list(
+    "s es d ed ing ly ally al ic ous ity ness less er ers ive ation ations ised ized able"
+)
 _GRAMMATICAL = frozenset(
     [
         "",
         *_INFLECTIONS,
-        *[
-            "e",
-            "a",
-            "ae",
-            "i",
-            "us",
-            "um",
-            "on",
-            "y",
-            "ies",
-            "ied",
-            "ia",
-            "is",
-            "ion",
-            "ions",
-            "ive",
-            "ant",
-            "ent",
-            "ance",
-            "ence",
-            "ary",
-            "ar",
-        ],
+        *word_list("e a ae i us um on y ies ied ia is ion ions ive ant ent ance ence ary ar"),
     ]
 )
 
@@ -266,6 +54,7 @@ _MEDICAL = re.compile(
 )
 _BARE_ENDINGS = frozenset(ending.lstrip("o") for ending in _ENDINGS)
 _FRONT_PARTS = (*_ROOTS, *_PREFIXES)
+_WELL_FORMED = re.compile(r"(?:ic|ate|ase|ing|ous|oid|ity|ism|ize|ical|philia|glia|[lnrt]o)$")
 _SHORTEST_STEM = 5
 
 
@@ -301,12 +90,17 @@ def is_built_of_known_parts(word: str, is_known: Callable[[str], bool], parts_le
 
 def same_stem(one: str, other: str) -> bool:
     """Whether they are one word but for its locale's spelling or a grammatical ending."""
-    one, other = respell(one, "en-US"), respell(other, "en-US")
-    shared = len(commonprefix([one, other]))
-    return (
-        any(
-            one[length:] in _GRAMMATICAL and other[length:] in _GRAMMATICAL
-            for length in range(max(shared - 3, 3), shared + 1)
-        )
-        or one == other
-    )
+    return not _stems(one).isdisjoint(_stems(other))
+
+
+def changes_the_ending(heard: str, meant: str) -> bool:
+    """Whether a word that ends as medical words do, and so may be right, would get another ending."""
+    ending = _WELL_FORMED.search(respell(heard, "en-US"))
+    return ending is not None and not respell(meant, "en-US").endswith(ending[0])
+
+
+@lru_cache(maxsize=4096)
+def _stems(word: str) -> frozenset[str]:
+    word = respell(word, "en-US")
+    stems = (word.removesuffix(ending) for ending in _GRAMMATICAL)
+    return frozenset(stem for stem in stems if len(stem) > 2 or stem == word)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from bedside.language.mending import SURE, Proposal
+from bedside.language.mending import PRICE_OF_SOUND, RIVAL_COST, SURE, Proposal
 from bedside.language.never import PROTECTED, substance_of
 from bedside.language.passage import Passage
 from bedside.language.phonetics import SoundIndex, outline_of, sound_distance, sound_of
@@ -11,8 +11,6 @@ from bedside.language.phrases import TITLES, WORD, term_key
 from bedside.language.spellings import zipf
 
 _DOCTORS_TITLES = ("dr", "doctor", "prof", "professor", "under")
-_PRICE_OF_SOUND = 2.5
-_RIVAL_COST = 0.3
 _LONGEST_SPAN_WORDS = 2
 # A surname that is commoner than this may well be someone else's, and not a mishearing.
 _FAMILIAR_ZIPF = 3.0
@@ -28,7 +26,7 @@ def propose_names(passage: Passage, names: Sequence[str]) -> Iterator[Proposal]:
     if not (patients.words or doctors.words):
         return
     tokens = passage.tokens
-    for first in range(passage.first, len(tokens)):
+    for first in passage.open:
         if not (tokens[first].capitalised or passage.follows_a_title(first)) or tokens[first].key in TITLES:
             continue
         titled = any(passage.key(first - back) in _DOCTORS_TITLES for back in (1, 2))
@@ -65,14 +63,14 @@ def _best(passage: Passage, first: int, following: int, rolls: list["_Roll"]) ->
     if not costs or costs[0][1] == heard:
         return None
     cost, name = costs[0]
-    evidence = SURE + 0.2 * len(sound) - _PRICE_OF_SOUND * cost
+    evidence = SURE + 0.2 * len(sound) - PRICE_OF_SOUND * cost
     if any(passage.key(index) in roll.words for roll in rolls for index in (first - 1, following)):
         evidence += 1.5  # the rest of the name was heard rightly
     elif not passage.looks_like_a_name(first):
         evidence -= 1.2 if tokens[0].opens_sentence else 0.5
     if len(tokens) == 1 and zipf(tokens[0].key) > _FAMILIAR_ZIPF:
         evidence -= 0.7
-    close = [other for other_cost, other in costs if other_cost < cost + _RIVAL_COST]
+    close = [other for other_cost, other in costs if other_cost < cost + RIVAL_COST]
     choices = tuple(close) if len(close) > 1 else ()
     return Proposal(tokens[0].start, tokens[0].start + len(heard), name, "name", evidence, choices)
 

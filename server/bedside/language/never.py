@@ -7,29 +7,14 @@ from bedside.language.lexicon import Vocabulary
 from bedside.language.morphemes import contrast
 from bedside.language.numbers import NUMBER_WORDS
 from bedside.language.phonetics import sound_distance, sound_of
-from bedside.language.phrases import FORMULATIONS, FREQUENCIES, NEGATIONS, ROUTES, SIDES
+from bedside.language.phrases import FORMULATIONS, FREQUENCIES, NEGATIONS, ROUTES, SIDES, word_set
 from bedside.language.spellings import load_spellings
 from bedside.language.units import UNIT_WORDS
 
 _COUNTING = NUMBER_WORDS | {"half", "quarter", "double"}
 PROTECTED = _COUNTING | UNIT_WORDS | ROUTES | FREQUENCIES | FORMULATIONS | NEGATIONS | SIDES
-_NEGATED_VERBS = frozenset(
-    [
-        "isnt",
-        "wasnt",
-        "arent",
-        "werent",
-        "hasnt",
-        "havent",
-        "hadnt",
-        "doesnt",
-        "dont",
-        "didnt",
-        "cant",
-        "wont",
-        "couldnt",
-        "shouldnt",
-    ]
+_NEGATED_VERBS = word_set(
+    "isnt wasnt arent werent hasnt havent hadnt doesnt dont didnt cant wont couldnt shouldnt"
 )
 _NEGATING_PREFIXES = ("a", "an", "un", "non", "in", "im", "ir", "dis", "dys", "de", "anti", "contra")
 _OPPOSITES = ("hyper", "hypo")
@@ -118,11 +103,15 @@ def _on_negating_prefixes(
     heard_word, meant_word = "".join(heard), "".join(meant)
     for prefix in _NEGATING_PREFIXES:
         stem = meant_word.removeprefix(prefix)
-        if stem != meant_word and (stem in vocabulary.terms or stem in load_spellings().medical):
-            if heard[0] in ("a", "an", "in") or sound_distance(sound_of(heard), sound_of([stem])) <= cost:
-                return Verdict.FORBIDDEN
+        is_negated = stem != meant_word and len(stem) > 4 and vocabulary.is_a_word(stem)
+        if is_negated and (heard[0] in ("a", "an", "in") or _cost(heard, [stem]) <= cost):
+            return Verdict.FORBIDDEN
         stem = heard_word.removeprefix(prefix)
         dropped = stem != heard_word and not meant_word.startswith(prefix)
-        if dropped and sound_distance(sound_of([stem]), sound_of(meant)) < cost - _RESPELLING_COST:
+        if dropped and _cost([stem], meant) < cost - _RESPELLING_COST:
             return Verdict.FORBIDDEN
     return Verdict.ALLOWED
+
+
+def _cost(heard: Sequence[str], meant: Sequence[str]) -> float:
+    return sound_distance(sound_of(heard), sound_of(meant))

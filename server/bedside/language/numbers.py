@@ -5,22 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from bedside.language.phrases import word_list, word_set
 from bedside.language.units import unit_after
 
-_ONES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-_TEENS = [
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_ONES = word_list("zero one two three four five six seven eight nine")
+_TEENS = word_list("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
+_TENS = word_list("twenty thirty forty fifty sixty seventy eighty ninety")
 
 VALUES = {word: value for value, word in enumerate(_ONES + _TEENS)} | {
     word: 10 * tens for tens, word in enumerate(_TENS, 2)
@@ -29,66 +19,16 @@ SCALES = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 NUMBER_WORDS = frozenset(VALUES) | frozenset(SCALES) | {"nought"}
 
 # The number after one of these is a label, and what follows is another: "bed four sixty two years".
-LABELS = frozenset(
-    [
-        "bed",
-        "room",
-        "bay",
-        "ward",
-        "cubicle",
-        "type",
-        "stage",
-        "grade",
-        "level",
-        "day",
-        "class",
-        "lead",
-        "gravida",
-        "para",
-        "category",
-        "scale",
-    ]
+LABELS = word_set(
+    "bed room bay ward cubicle type stage grade level day class lead gravida para category scale"
 )
 _ZEROS = {"oh", "o", "zero", "nought"}
 _DIGITS = {word: str(value) for value, word in enumerate(_ONES)} | dict.fromkeys(_ZEROS, "0")
 # After these, "point" is the noun: "at this point two nurses came".
-_BEFORE_THE_NOUN_POINT = frozenset(
-    [
-        "this",
-        "that",
-        "which",
-        "some",
-        "any",
-        "the",
-        "no",
-        "what",
-        "each",
-        "every",
-        "his",
-        "her",
-        "my",
-        "your",
-        "their",
-        "pressure",
-        "bullet",
-    ]
+_BEFORE_THE_NOUN_POINT = word_set(
+    "this that which some any the no what each every his her my your their pressure bullet"
 )
-_TIME_SPANS = frozenset(
-    [
-        "year",
-        "years",
-        "month",
-        "months",
-        "week",
-        "weeks",
-        "day",
-        "days",
-        "minute",
-        "minutes",
-        "second",
-        "seconds",
-    ]
-)
+_TIME_SPANS = word_set("year years month months week weeks day days minute minutes second seconds")
 _COUNTED_THINGS = re.compile(
     r"[ -]+(?:milligram|microgram|gram|mg|mcg|ml|mil|millilit\w\w|unit|millimole)s? "
     r"(?:\w+ )?(?:tablets|tabs|capsules|doses|ampoules|vials|bags|patches|boluses|puffs|syringes)\b",

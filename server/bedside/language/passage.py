@@ -4,151 +4,49 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from bedside.language.lexicon import Vocabulary
 from bedside.language.numbers import find_numbers
-from bedside.language.phrases import FREQUENCIES, ROUTES, TITLES, WORD, term_key
+from bedside.language.phrases import FREQUENCIES, ROUTES, TITLES, WORD, term_key, word_set
 from bedside.language.spellings import zipf
 from bedside.language.units import DOSE_UNITS, unit_after
 
-_BEFORE_A_DRUG = ROUTES | frozenset(
-    [
-        "on",
-        "given",
-        "gave",
-        "give",
-        "giving",
-        "started",
-        "start",
-        "starting",
-        "commenced",
-        "commence",
-        "take",
-        "takes",
-        "taking",
-        "took",
-        "prescribed",
-        "charted",
-        "ceased",
-        "cease",
-        "withheld",
-        "withhold",
-        "held",
-        "hold",
-        "stopped",
-        "stop",
-        "administered",
-        "administer",
-        "received",
-        "receiving",
-        "continue",
-        "continued",
-        "continuing",
-        "refused",
-        "regular",
-        "prn",
-        "stat",
-        "restarted",
-        "increased",
-        "reduced",
-        "due",
-        "ordered",
-        "had",
-        "needs",
-        "loaded",
-        "weaning",
-    ]
+_BEFORE_A_DRUG = ROUTES | word_set(
+    """on given gave give giving started start starting commenced commence take takes taking took
+    prescribed charted ceased cease withheld withhold held hold stopped stop administered administer
+    received receiving continue continued continuing refused regular prn stat restarted increased
+    reduced due ordered had needs loaded weaning wants add added"""
 )
-_BEFORE_A_DRUG_PAIRS = frozenset(
-    """allergic to,allergy to,reaction to,dose of,doses of,mg of,milligrams of,micrograms of,grams of,units of,
-    ml of,switched to,changed to,treated with,course of,due for,bag of""".replace("\n    ", "").split(",")
+_BEFORE_A_DRUG_PAIRS = word_set(
+    """allergic_to allergy_to reaction_to dose_of doses_of mg_of milligrams_of micrograms_of grams_of
+    units_of ml_of switched_to changed_to treated_with course_of due_for bag_of"""
 )
 _AFTER_A_DRUG = (
     ROUTES
     | FREQUENCIES
-    | frozenset(
-        [
-            "given",
-            "withheld",
-            "held",
-            "ceased",
-            "charted",
-            "prescribed",
-            "administered",
-            "commenced",
-            "started",
-            "stopped",
-            "due",
-            "infusion",
-            "level",
-            "levels",
-            "dose",
-            "doses",
-            "tablet",
-            "tablets",
-            "patch",
-            "injection",
-            "inhaler",
-            "puffer",
-            "neb",
-            "nebs",
-            "drip",
-        ]
+    | word_set(
+        """given withheld held ceased charted prescribed administered commenced started stopped due infusion
+    level levels dose doses tablet tablets patch injection inhaler puffer neb nebs drip"""
     )
 )
-_FILLERS = frozenset(["her", "his", "their", "the", "some", "a", "an", "was", "is", "were", "has", "been"])
-_BEFORE_A_NAME = frozenset(
-    [
-        "daughter",
-        "son",
-        "wife",
-        "husband",
-        "partner",
-        "brother",
-        "mother",
-        "father",
-        "mum",
-        "mom",
-        "dad",
-        "friend",
-        "niece",
-        "nephew",
-        "granddaughter",
-        "grandson",
-        "carer",
-        "neighbour",
-        "neighbor",
-        "nurse",
-        "rn",
-        "patient",
-        "physio",
-        "registrar",
-        "consultant",
-        "intern",
-        "called",
-        "named",
-        "under",
-        "surname",
-        "name",
-    ]
+_FILLERS = word_set("her his their the some a an was is were has been")
+_BEFORE_A_NAME = word_set(
+    """daughter son wife husband partner brother mother father mum mom dad friend niece nephew
+    granddaughter grandson carer neighbour neighbor nurse rn patient physio registrar consultant intern
+    called named under surname name"""
 )
-_BEFORE_A_NAME_PAIRS = frozenset(
-    """name is,this is,known as,seen by,reviewed by,visited by,spoke to,spoke with,we have,i am,over to,lives in,
-    lives with,lives at""".replace("\n    ", "").split(",")
+_BEFORE_A_NAME_PAIRS = word_set(
+    """name_is this_is known_as seen_by reviewed_by visited_by spoke_to spoke_with we_have i_am over_to
+    lives_in lives_with lives_at"""
 )
-_AFTER_A_NAME = frozenset(
-    ["said", "says", "who", "came", "lives", "visited", "called", "rang", "phoned", "aged", "wants", "feels"]
-)
-_NAME_PARTICLES = frozenset(
-    ["de", "da", "di", "del", "van", "von", "der", "la", "le", "al", "el", "bin", "mc", "mac", "st"]
-)
+_AFTER_A_NAME = word_set("said says who came lives visited called rang phoned aged wants feels")
+_NAME_PARTICLES = word_set("de da di del van von der la le al el bin mc mac st")
 _AGE = re.compile(r"[ ,]*(?:is |is an? |an? )?[\w-]+(?: \w+)?[ -](?:years?|yrs?|y/?o)\b", re.IGNORECASE)
 
 # Ward terms commoner than this, such as "stable", turn up in any kind of text.
 _CLINICAL_ZIPF = 4.2
-_CLINICAL_WORDS = frozenset(
-    ["patient", "nurse", "pain", "blood", "bed", "ward", "dose", "pulse", "temperature"]
-)
+_CLINICAL_WORDS = word_set("patient nurse pain blood bed ward dose pulse temperature")
 _NEARBY_WORDS = 40
 
 
@@ -167,9 +65,9 @@ class Token:
 
 
 class Passage:
-    """`text` begins with the end of what was said earlier. Only words from `first` on may be changed."""
+    """Only the words within start:end may be changed, and `open` holds their indexes. The rest is context."""
 
-    def __init__(self, text: str, origin: int, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, vocabulary: Vocabulary, start: int = 0, end: int | None = None) -> None:
         self.text = text
         self.vocabulary = vocabulary
         self.tokens: list[Token] = []
@@ -178,7 +76,8 @@ class Passage:
             after_title = bool(self.tokens) and self.tokens[-1].key in TITLES
             opens = any(mark in gap for mark in ".?!:\n") and not after_title
             self.tokens.append(Token(word[0], term_key(word[0]), *word.span(), gap in (" ", "-"), opens))
-        self.first = bisect_left(self.tokens, origin, key=lambda token: token.start)
+        starts = [token.start for token in self.tokens]
+        self.open = range(bisect_left(starts, start), bisect_left(starts, len(text) if end is None else end))
 
     def key(self, index: int) -> str:
         return self.tokens[index].key if 0 <= index < len(self.tokens) else ""
@@ -200,16 +99,17 @@ class Passage:
         after = following
         while self.key(after) in _FILLERS and after < following + 2:
             after += 1
-        listed = [
-            first - 1 - (self.key(first - 1) in ("and", "or")),
-            following + (self.key(following) in ("and", "or")),
-        ]
+        previous = first - 1 - (self.key(first - 1) in ("and", "or"))
+        listed = previous >= 0 and (previous < first - 1 or not self.tokens[first].joined)
         return (
             self.dose_follows(following)
             or self.key(before) in _BEFORE_A_DRUG
             or f"{self.key(before - 1)} {self.key(before)}" in _BEFORE_A_DRUG_PAIRS
             or self.key(after) in _AFTER_A_DRUG
-            or any(self.key(index) in self.vocabulary.drugs for index in listed)
+            or self.key(previous) in self.vocabulary.drugs
+            or self.key(following + (self.key(following) in ("and", "or"))) in self.vocabulary.drugs
+            # The drug before it in a list may have been misheard too.
+            or (listed and self.key(previous - 1) in _BEFORE_A_DRUG and not zipf(self.key(previous)))
         )
 
     def follows_a_title(self, index: int) -> bool:
@@ -218,12 +118,10 @@ class Passage:
             if self.tokens[index - back + 1].opens_sentence:
                 return False
             if self.key(index - back) in TITLES:
-                return True
-            word, title_is_lower = self.tokens[index - back + 1], self._title_is_lower(index - back - 1)
-            if not (word.text[0].isupper() or word.key in _NAME_PARTICLES or title_is_lower):
-                return False
-            if not word.joined and len(self.key(index - back)) > 1:
-                return False
+                name = self.tokens[index - back + 1 : index + 1]
+                # Text with no capitals gives no sign of where a name ends, so two words are taken.
+                uncased = self.tokens[index - back].text in ("mr", "mrs", "ms", "dr") and back == 2
+                return back == 1 or (_run_on(name) and (uncased or all(map(_may_be_in_a_name, name))))
         return False
 
     def looks_like_a_name(self, index: int) -> bool:
@@ -246,10 +144,6 @@ class Passage:
             or _AGE.match(self.text, token.end) is not None
             or self._is_half_of_a_name(index)
         )
-
-    def _title_is_lower(self, index: int) -> bool:
-        """Text with no capitals gives no sign of where a name ends, so two words are taken."""
-        return self.key(index) in ("mr", "mrs", "ms", "dr") and self.tokens[index].text.islower()
 
     def _is_half_of_a_name(self, index: int) -> bool:
         for first in (index - 1, index):
@@ -276,3 +170,11 @@ class Passage:
             or token.start in self._dose_starts
             or (token.key in self.vocabulary.terms and zipf(token.key) < _CLINICAL_ZIPF)
         ]
+
+
+def _may_be_in_a_name(token: Token) -> bool:
+    return token.text[0].isupper() or token.key in _NAME_PARTICLES
+
+
+def _run_on(name: list[Token]) -> bool:
+    return all(word.joined or len(earlier.key) == 1 for earlier, word in pairwise(name))

@@ -5,158 +5,40 @@ import unicodedata
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
 
-TITLES = frozenset(
-    [
-        "dr",
-        "doctor",
-        "mr",
-        "mister",
-        "mrs",
-        "missus",
-        "ms",
-        "miss",
-        "mx",
-        "prof",
-        "professor",
-        "sir",
-        "dame",
-        "sister",
-    ]
+
+def word_list(listed: str) -> list[str]:
+    return listed.split()
+
+
+def word_set(listed: str) -> frozenset[str]:
+    """The words of a list, in which an underscore joins the words of a phrase."""
+    return frozenset(word.replace("_", " ") for word in listed.split())
+
+
+TITLES = word_set("dr doctor mr mister mrs missus ms miss mx prof professor sir dame sister")
+
+NEGATIONS = word_set(
+    "no not nil non none never nor neither without nothing cannot negative denies denied deny"
 )
 
-NEGATIONS = frozenset(
-    [
-        "no",
-        "not",
-        "nil",
-        "non",
-        "none",
-        "never",
-        "nor",
-        "neither",
-        "without",
-        "nothing",
-        "cannot",
-        "negative",
-        "denies",
-        "denied",
-        "deny",
-    ]
+SIDES = word_set("left right bilateral bilaterally unilateral both upper lower")
+
+ROUTES = word_set(
+    """oral orally po iv ivi intravenous intravenously im imi intramuscular intramuscularly sc sq subcut
+    subq subcutaneous subcutaneously sl sublingual sublingually buccal pr rectal rectally pv vaginal
+    vaginally topical topically transdermal inhaled nebulised nebulized intranasal intrathecal
+    intradermal epidural ng nasogastric peg enteral parenteral"""
 )
 
-SIDES = frozenset(["left", "right", "bilateral", "bilaterally", "unilateral", "both", "upper", "lower"])
-
-ROUTES = frozenset(
-    [
-        "oral",
-        "orally",
-        "po",
-        "iv",
-        "ivi",
-        "intravenous",
-        "intravenously",
-        "im",
-        "imi",
-        "intramuscular",
-        "intramuscularly",
-        "sc",
-        "sq",
-        "subcut",
-        "subq",
-        "subcutaneous",
-        "subcutaneously",
-        "sl",
-        "sublingual",
-        "sublingually",
-        "buccal",
-        "pr",
-        "rectal",
-        "rectally",
-        "pv",
-        "vaginal",
-        "vaginally",
-        "topical",
-        "topically",
-        "transdermal",
-        "inhaled",
-        "nebulised",
-        "nebulized",
-        "intranasal",
-        "intrathecal",
-        "intradermal",
-        "epidural",
-        "ng",
-        "nasogastric",
-        "peg",
-        "enteral",
-        "parenteral",
-    ]
+FREQUENCIES = word_set(
+    """od bd bid tds tid qid qds qd qod prn stat mane nocte daily nightly hourly weekly fortnightly monthly
+    once twice"""
 )
 
-FREQUENCIES = frozenset(
-    [
-        "od",
-        "bd",
-        "bid",
-        "tds",
-        "tid",
-        "qid",
-        "qds",
-        "qd",
-        "qod",
-        "prn",
-        "stat",
-        "mane",
-        "nocte",
-        "daily",
-        "nightly",
-        "hourly",
-        "weekly",
-        "fortnightly",
-        "monthly",
-        "once",
-        "twice",
-    ]
-)
-
-FORMULATIONS = frozenset(
-    [
-        "tablet",
-        "tablets",
-        "capsule",
-        "capsules",
-        "patch",
-        "patches",
-        "syrup",
-        "liquid",
-        "elixir",
-        "suspension",
-        "cream",
-        "ointment",
-        "gel",
-        "drops",
-        "spray",
-        "wafer",
-        "injection",
-        "infusion",
-        "suppository",
-        "depot",
-        "forte",
-        "sr",
-        "xr",
-        "mr",
-        "cr",
-        "er",
-        "ir",
-        "xl",
-        "la",
-        "ec",
-        "modified",
-        "sustained",
-        "extended",
-        "immediate",
-        "controlled",
-    ]
+FORMULATIONS = word_set(
+    """tablet tablets capsule capsules patch patches syrup liquid elixir suspension cream ointment gel
+    drops spray wafer injection infusion suppository depot forte sr xr mr cr er ir xl la ec modified
+    sustained extended immediate controlled"""
 )
 
 # What a speaker says, and the mark that it stands for.

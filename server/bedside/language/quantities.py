@@ -6,70 +6,16 @@ from itertools import pairwise
 
 from bedside.language.lexicon import Vocabulary
 from bedside.language.numbers import LABELS, Number, find_numbers
-from bedside.language.phrases import WORD, term_key
+from bedside.language.phrases import WORD, term_key, word_set
 from bedside.language.rewriting import Replacement
 from bedside.language.units import DOSE_UNITS, Unit, unit_after, written_unit
 from bedside.settings import Locale
 
-_MEASURES = frozenset(
-    [
-        "bp",
-        "pressure",
-        "pulse",
-        "rate",
-        "hr",
-        "rr",
-        "gcs",
-        "bgl",
-        "bsl",
-        "sugar",
-        "glucose",
-        "spo2",
-        "sats",
-        "sat",
-        "saturation",
-        "saturations",
-        "saturating",
-        "score",
-        "scoring",
-        "mews",
-        "news",
-        "map",
-        "inr",
-        "hb",
-        "pain",
-        "systolic",
-        "diastolic",
-        "fio2",
-        "peep",
-        "egfr",
-        "crp",
-        "ph",
-        "age",
-        "aged",
-    ]
+_MEASURES = word_set(
+    """bp pressure pulse rate hr rr gcs bgl bsl sugar glucose spo2 sats sat saturation saturations
+    saturating score scoring mews news map inr hb pain systolic diastolic fio2 peep egfr crp ph age aged"""
 )
-_LINKS = frozenset(
-    [
-        "is",
-        "was",
-        "are",
-        "were",
-        "of",
-        "at",
-        "now",
-        "to",
-        "around",
-        "about",
-        "still",
-        "been",
-        "has",
-        "sitting",
-        "up",
-        "down",
-        "dropped",
-    ]
-)
+_LINKS = word_set("is was are were of at now to around about still been has sitting up down dropped")
 _BETWEEN = {" over ": "/", " on ": "/", "/": "/", " out of ": " out of ", " to ": " to ", " or ": " or "}
 _AGE = re.compile(r"[ -](?:years?|yrs?|months?)[ -](?:old|of age)\b", re.IGNORECASE)
 _CLOCK = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
@@ -78,27 +24,7 @@ _NOT_A_READING = re.compile(
 )
 _PUPILS = re.compile(r"\bpupils?\b", re.IGNORECASE)
 # In other senses these are far commoner than as units, or name a cannula's gauge.
-_LEFT_AS_SAID = frozenset(
-    [
-        "g",
-        "gm",
-        "gms",
-        "mill",
-        "mills",
-        "mikes",
-        "mics",
-        "cc",
-        "ccs",
-        "lt",
-        "mm",
-        "pound",
-        "pounds",
-        "degree",
-        "degrees",
-        "kilo",
-        "kilos",
-    ]
-)
+_LEFT_AS_SAID = word_set("g gm gms mill mills mikes mics cc ccs lt mm pound pounds degree degrees kilo kilos")
 _NEARBY_CHARACTERS = 60
 
 

@@ -1,5 +1,6 @@
 """The terms that a mishearing may be mended to, found by their sound."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -26,6 +27,10 @@ class Target:
     is_drug: bool
     on_ward_list: bool
 
+    @property
+    def is_local(self) -> bool:
+        return self.prior != _FOREIGN_BRAND
+
 
 def ward_targets(vocabulary: Vocabulary, outline: str, changes: int) -> Iterator[Target]:
     targets, index = _ward_index(vocabulary)
@@ -42,6 +47,12 @@ def broad_targets(vocabulary: Vocabulary, outline: str, changes: int) -> Iterato
             kind = spellings.medical[word]
             prior = _OFF_THE_LIST[kind] + zipf(word) / 2
             yield Target(word, (word,), spellings.sounds[position], prior, kind != "term", False)
+
+
+def begins_a_drug(vocabulary: Vocabulary, outline: str) -> bool:
+    outlines = _drug_outlines(vocabulary)
+    place = bisect_right(outlines, outline)
+    return place < len(outlines) and outlines[place].startswith(outline)
 
 
 def prepare(vocabulary: Vocabulary) -> None:
@@ -61,6 +72,12 @@ def _ward_index(vocabulary: Vocabulary) -> tuple[list[Target], SoundIndex]:
             prior = _prior(term, words, vocabulary)
             targets.append(Target(term.text, words, sound_of(words), prior, term.kind == "drug", True))
     return targets, SoundIndex([outline_of(target.sound) for target in targets])
+
+
+@lru_cache(maxsize=4)
+def _drug_outlines(vocabulary: Vocabulary) -> list[str]:
+    targets, _ = _ward_index(vocabulary)
+    return sorted(outline_of(target.sound) for target in targets if target.is_drug and len(target.words) == 1)
 
 
 def _prior(term: Term, words: tuple[str, ...], vocabulary: Vocabulary) -> float:
