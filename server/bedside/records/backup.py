@@ -57,7 +57,9 @@ def back_up(settings: Settings, target: Path, *, by: str) -> int:
         for file in _ward_files(settings.data):
             _copy(file, folder / file.relative_to(settings.data))
         checksums = {file.relative_to(folder).as_posix(): _checksum(file) for file in _files(folder)}
-        manifest = Manifest(created=timestamp(), erasure_log=records.eraser.log.resolve(), checksums=checksums)
+        manifest = Manifest(
+            created=timestamp(), erasure_log=records.eraser.log.resolve(), checksums=checksums
+        )
         write_private(folder / MANIFEST_NAME, manifest.model_dump_json(indent=1).encode())
     return count
 
@@ -66,7 +68,11 @@ def restore(settings: Settings, backup: Path, *, by: str, logs: Sequence[Path] =
     """Makes a new data folder from a backup, leaving out whatever has been erased or revoked since."""
     manifest = _read_manifest(backup)
     # Newer backups beside this one know of later erasures, even when the server's own disk is lost.
-    known = [manifest.erasure_log, settings.erasure_log, *backup.resolve().parent.glob(f"*/{ERASURE_LOG_NAME}")]
+    known = [
+        manifest.erasure_log,
+        settings.erasure_log,
+        *backup.resolve().parent.glob(f"*/{ERASURE_LOG_NAME}"),
+    ]
     found = [log for log in known if log and log.is_file()]
     erasures = {erasure: None for log in (*logs, *found) for erasure in read_erasures(log)}
     with _building(settings.data) as folder:

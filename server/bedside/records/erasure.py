@@ -86,8 +86,6 @@ class Eraser:
     def scrub(self) -> None:
         """Clears erased handovers out of the database's free space and log. Writers wait meanwhile."""
         waiting = [row["handover"] for row in self._database.rows("SELECT * FROM erased WHERE NOT scrubbed")]
-        for handover_id in waiting:
-            self._audio.remove(handover_id)
         if waiting and self._database.scrub():
             with self._database.transaction():
                 for handover_id in waiting:
@@ -114,3 +112,4 @@ class Eraser:
                     row = {"handover": erasure.id, "key_digest": erasure.key_digest}
                     self._database.insert("erased", row, replace=True)
                     self._audit.add(erasure.actor, "erased", erasure.id, at=erasure.at)
+                    self._audio.remove(erasure.id)

@@ -129,7 +129,9 @@ class Users:
         """Returns when it ends."""
         until = timestamp(EMERGENCY_ACCESS)
         with self._database.transaction():
-            self._database.insert("emergency_access", {"user": name, "ward": ward, "until": until}, replace=True)
+            self._database.insert(
+                "emergency_access", {"user": name, "ward": ward, "until": until}, replace=True
+            )
             self._audit.add(name, "took emergency access", detail=f"{ward}: {reason}")
         return until
 

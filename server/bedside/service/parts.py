@@ -1,0 +1,25 @@
+"""What every handover shares."""
+
+from bedside.records.store import Records
+from bedside.service.rounds import Rounds
+from bedside.service.stages import Stages
+from bedside.service.words import Words
+from bedside.service.workers import Workers
+from bedside.settings import Settings
+
+
+class Parts:
+    def __init__(self, settings: Settings, records: Records, stages: Stages) -> None:
+        self.settings = settings
+        self.records = records
+        self.stages = stages
+        self.rounds = Rounds(records, stages)
+        self.words = Words(settings)
+        # Audio has threads of its own, so a busy database never delays an acknowledgement.
+        self.audio_workers = Workers("audio", 8)
+        self.text_workers = Workers("text", 4)
+
+    def close(self) -> None:
+        self.rounds.close()
+        self.audio_workers.close()
+        self.text_workers.close()

@@ -1,0 +1,214 @@
+"""Turns a tape into stored segments, and tells the listener as it goes."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bedside.pipeline.events import Draft, Event, Failed, Final, Finished
+from bedside.records.handovers import Handover
+from bedside.records.refusal import Refusal
+from bedside.records.segments import Passage
+from bedside.service import frames
+from bedside.service.parts import Parts
+from bedside.service.stages import CONTEXT_SEGMENTS, Loaded, is_english
+from bedside.service.tape import Tape
+from bedside.transcript import Check, Segment
+
+if TYPE_CHECKING:
+    from bedside.pipeline.engine import Stream
+
+RETRY_SECONDS = 3
+# A segment that ends this near to where the audio broke off may end in half a word.
+_CUT_SHORT_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+class Transcription:
+    """Its methods are for the event loop, and none but `run` waits."""
+
+    def __init__(
+        self,
+        parts: Parts,
+        handover: Handover,
+        tape: Tape,
+        send: Callable[[frames.Frame], None],
+        *,
+        live: bool,
+    ) -> None:
+        self._parts = parts
+        self._handover = handover
+        self._tape = tape
+        self._send = send
+        self._live = live
+        self._stream: Stream | None = None
+        self._ended = asyncio.Event()
+        self._interrupted = False
+        self._flush_wanted = False
+        self._texts: list[str] = []
+        self._words_shown_already = 0
+        self._form_work: asyncio.Task[None] | None = None
+        self._unread: list[int] = []  # segments that the form has yet to follow
+        self.draft = ""
+
+    @property
+    def lag_seconds(self) -> float:
+        return self._stream.lag_seconds if self._stream else 0
+
+    def heard(self) -> None:
+        self._flush_wanted = False
+        if self._stream:
+            self._stream.heard(self._tape.received)
+
+    def flush(self) -> None:
+        self._flush_wanted = True
+        if self._stream and not self._ended.is_set():
+            self._stream.flush()
+
+    def end(self, *, interrupted: bool) -> None:
+        """No more audio will come. If `interrupted`, the nurse may have been in the middle of a word."""
+        if not self._ended.is_set():
+            self._interrupted = interrupted
+            self._ended.set()
+            if self._stream:
+                self._stream.stop()
+
+    async def run(self) -> None:
+        """Returns once `end` has been called and every word has been stored and sent."""
+        try:
+            await self._decode_until_done(await self._parts.stages.wait())
+            if self._form_work:
+                await self._form_work
+        finally:
+            if self._form_work:
+                self._form_work.cancel()
+
+    async def _decode_until_done(self, loaded: Loaded) -> None:
+        while True:
+            last_try = self._ended.is_set()
+            if await self._decode(loaded):
+                return
+            failure = Refusal("decode_failed", "Transcription failed. The audio is kept, to be tried again.")
+            if last_try:
+                raise failure
+            self._send(frames.error(failure))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._ended.wait(), RETRY_SECONDS)
+
+    async def _decode(self, loaded: Loaded) -> bool:
+        earlier, names = await self._parts.text_workers.run(self._prepare, loaded)
+        events: asyncio.Queue[Event] = asyncio.Queue()
+        loop = asyncio.get_running_loop()
+
+        def hand_over(event: Event) -> None:
+            loop.call_soon_threadsafe(events.put_nowait, event)
+
+        stream = self._stream = loaded.engine.listen(
+            self._tape.read,
+            hand_over,
+            sample_rate=self._handover.sample_rate,
+            earlier=earlier,
+            names=names,
+            language=self._handover.language,
+            live=self._live,
+        )
+        try:
+            stream.heard(self._tape.received)
+            if self._ended.is_set():
+                stream.stop()
+            elif self._flush_wanted:
+                stream.flush()
+            return await self._relay(loaded, events)
+        finally:
+            stream.cancel()
+            self._stream = None
+
+    async def _relay(self, loaded: Loaded, events: asyncio.Queue[Event]) -> bool:
+        # After an interruption, a segment waits until it is known whether it is the last.
+        held: Final | None = None
+        while True:
+            match await events.get():
+                case Draft(text) if not self._interrupted:
+                    self.draft = self._without_words_shown(text)
+                    self._send(frames.partial(self.draft))
+                case Final() as final if self._interrupted:
+                    if held:
+                        await self._settle(loaded, held)
+                    held = final
+                case Final() as final:
+                    await self._settle(loaded, final)
+                case Finished():
+                    if held:
+                        seconds_left = self._tape.received / self._handover.sample_rate - held.segment.end
+                        await self._settle(loaded, held, cut_short=seconds_left < _CUT_SHORT_SECONDS)
+                    return True
+                case Failed(error):
+                    _log.error("Decoding failed in handover %s.", self._handover.id, exc_info=error)
+                    return False
+
+    def _prepare(self, loaded: Loaded) -> tuple[list[Segment], list[str]]:
+        records = self._parts.records
+        passages = records.segments.latest(self._handover.id)
+        self._words_shown_already = 0
+        if passages and passages[-1].cut_short and passages[-1].author is None:
+            self._words_shown_already = len(passages.pop().segment.raw.split())
+        self._texts = [passage.segment.text for passage in passages]
+        if self._handover.recogniser != loaded.engine.description:
+            records.handovers.set_recogniser(self._handover.id, loaded.engine.description)
+        return [passage.segment for passage in passages], self._parts.words.names_for(self._handover)
+
+    def _without_words_shown(self, draft: str) -> str:
+        """While a segment that was cut short is heard again, its words are already on the screen."""
+        return " ".join(draft.split()[self._words_shown_already :]) if self._words_shown_already else draft
+
+    async def _settle(self, loaded: Loaded, final: Final, *, cut_short: bool = False) -> None:
+        segment, draft = final.segment, final.draft
+        if segment.end * self._handover.sample_rate > self._tape.saved:
+            await self._parts.audio_workers.run(self._tape.save)
+        passage = await self._parts.text_workers.run(self._store, loaded, segment, cut_short)
+        self._texts.append(segment.text)
+        self._words_shown_already = 0
+        self.draft = draft
+        self._send(frames.final(passage, draft))
+        self.update_form(segment.index)
+
+    def _store(self, loaded: Loaded, segment: Segment, cut_short: bool) -> Passage:
+        passage = Passage(_with_last_word_doubted(segment) if cut_short else segment, cut_short=cut_short)
+        if is_english(self._handover.language):
+            context = " ".join(self._texts[-CONTEXT_SEGMENTS:])
+            try:
+                passage = replace(
+                    passage, concepts=loaded.interpreter.concepts(segment.text, context=context)
+                )
+            except Exception:
+                _log.exception("Finding concepts failed in handover %s.", self._handover.id)
+        records = self._parts.records
+        with records.transaction():
+            records.handovers.set_samples(self._handover.id, self._tape.saved)
+            return records.segments.add(self._handover.id, passage)
+
+    def update_form(self, index: int) -> None:
+        """The form follows in the background: no word waits for it."""
+        if is_english(self._handover.language):
+            self._unread.append(index)
+            if self._form_work is None or self._form_work.done():
+                self._form_work = asyncio.create_task(self._send_forms())
+
+    async def _send_forms(self) -> None:
+        while self._unread:
+            try:
+                await self._parts.stages.wait()
+                indexes, self._unread = self._unread, []
+                self._send(frames.form(await self._parts.rounds.follow(self._handover.id, indexes)))
+            except Exception:
+                self._unread.clear()
+                _log.exception("Reading the form failed in handover %s.", self._handover.id)
+
+
+def _with_last_word_doubted(segment: Segment) -> Segment:
+    start = segment.text.rstrip().rfind(" ") + 1
+    check = Check(start, len(segment.text), "cut_short", "The recording broke off here. Listen to this word.")
+    return replace(segment, checks=(*segment.checks, check))
