@@ -12,6 +12,7 @@ from bedside.errors import BedsideError
 
 # Playlists and the like make FFmpeg open other files and addresses, so only plain containers are let in.
 CONTAINERS = "aac,aiff,amr,asf,au,caf,dss,flac,matroska,mov,mp3,ogg,w64,wav,wv"
+UNKNOWN_WAV_BYTES = 0x7FFF_0000  # and above: written by a recorder that could not know the length
 MISSING_SECONDS_ALLOWED = 0.5  # headers round their lengths, and codecs pad
 
 
@@ -58,6 +59,22 @@ class AudioFile:
             raise BedsideError(f"{self._path} is damaged or cut short at {count / RATE:.1f} s.") from error
         if not count:
             raise BedsideError(f"{self._path} holds no audio.")
+        if self._is_cut_short(count / RATE):
+            raise BedsideError(f"{self._path} is cut short: it ends after {count / RATE:.1f} s.")
+
+    def _is_cut_short(self, seconds_read: float) -> bool:
+        container = self._container.format.name
+        if container == "wav":
+            # FFmpeg takes a WAV's length from the size of the file, and so hides the loss.
+            with self._path.open("rb") as file:
+                claimed_bytes = int.from_bytes(file.read(8)[4:], "little")
+            return self._path.stat().st_size < claimed_bytes < UNKNOWN_WAV_BYTES
+        stream = self._container.streams.audio[0]
+        # For these, the length is a guess from the bit rate unless the encoder left a header.
+        is_guessed = container in ("aac", "amr", "dss") or (container == "mp3" and not stream.start_time)
+        if is_guessed or not stream.duration or not stream.time_base:
+            return False
+        return seconds_read < stream.duration * stream.time_base - MISSING_SECONDS_ALLOWED
 
     def _frames(self) -> Iterator[av.AudioFrame | None]:
         yield from self._container.decode(audio=0)

@@ -7,7 +7,6 @@ import numpy as np
 
 from bedside.audio.activity import Activity
 from bedside.audio.samples import NO_SAMPLES, RATE, Samples
-from bedside.language.cuts import may_cut
 from bedside.pipeline.events import Draft, Event, Final
 from bedside.pipeline.writer import Writer
 from bedside.speech.commit import LONG_PAUSE_SECONDS, LONGEST_WINDOW_SECONDS, REMEMBERED_WORDS, CommitPolicy
@@ -47,7 +46,7 @@ class Pipeline:
         self._writer = writer
         said = [word for segment in earlier[-REMEMBERED_WORDS:] for word in segment.words]
         self._policy = CommitPolicy(
-            may_cut,
+            writer.may_cut,
             [
                 Heard(f" {w.text}", careful.vocabulary.encode(w.text), w.start, w.end, w.confidence)
                 for w in said

@@ -82,12 +82,16 @@ class Engine:
         names: Sequence[str] = (),
         language: str | None = None,
         live: bool = True,
+        ward_language: bool = True,
     ) -> Pipeline:
-        """A pipeline for the caller to drive, going on from the end of `earlier`."""
+        """A pipeline for the caller to drive, going on from the end of `earlier`.
+
+        `ward_language=False` leaves out the prompt and correction, as any language but English does.
+        """
         language = language or self._settings.language
         self.check_language(language)
         quick = Recogniser(self._quick.network, language) if live and self._quick else None
-        writer = Writer(self._ward if language == "en" else None, names, earlier)
+        writer = Writer(self._ward if ward_language and language == "en" else None, names, earlier)
         return Pipeline(Recogniser(self._careful.network, language), quick, writer, earlier)
 
     def listen(

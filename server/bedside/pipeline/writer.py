@@ -36,21 +36,34 @@ class Writer:
     def prompt(self) -> str:
         return self._ward.prompter.prompt(self._said, self._names) if self._ward else ""
 
+    def may_cut(self, before: Sequence[str], after: Sequence[str]) -> bool:
+        """Whether a segment may end between these words without parting a number or a term."""
+        return (self._ward.corrector.may_cut if self._ward else may_cut)(before, after)
+
     def write(self, recogniser: Recogniser, recognition: Recognition, count: int) -> list[Segment]:
         """The first `count` words, a segment to a sentence."""
+        heard = recognition.words
         return [
-            self._segment(recognition.words[first:last], recogniser.judge(recognition, first, last))
-            for first, last in _sentences(recognition.words[:count])
-            if join(recognition.words[first:last])
+            self._segment(heard[first:last], join(heard[last:]), recogniser.judge(recognition, first, last))
+            for first, last in self._sentences(heard[:count])
+            if join(heard[first:last])
         ]
 
-    def _segment(self, heard: Sequence[Heard], judge: Judge) -> Segment:
+    def _sentences(self, words: Sequence[Heard]) -> Iterator[tuple[int, int]]:
+        texts = [word.text.strip() for word in words]
+        first = 0
+        for last, text in enumerate(texts, 1):
+            if last == len(texts) or (text.endswith(SENTENCE_ENDS) and self.may_cut(texts[:last], texts[last:])):
+                yield first, last
+                first = last
+
+    def _segment(self, heard: Sequence[Heard], after: str, judge: Judge) -> Segment:
         raw = join(heard)
         words = tuple(self._placed(heard, raw))
         correction = Correction(raw, (), ())
         if self._ward:
             correction = self._ward.corrector.correct(
-                raw, before=self._said, names=self._names, words=words, judge=judge
+                raw, before=self._said, after=after, names=self._names, words=words, judge=judge
             )
         index, self._next_index = self._next_index, self._next_index + 1
         self._said = f"{self._said} {correction.text}".lstrip(" ")[-REMEMBERED_CHARACTERS:]
@@ -75,12 +88,3 @@ class Writer:
                 self._last_end = max(round(word.end, 2), start)
                 yield Word(text, offset, start, self._last_end, round(word.confidence, 3))
                 offset += len(text)
-
-
-def _sentences(words: Sequence[Heard]) -> Iterator[tuple[int, int]]:
-    texts = [word.text.strip() for word in words]
-    first = 0
-    for last, text in enumerate(texts, 1):
-        if last == len(texts) or (text.endswith(SENTENCE_ENDS) and may_cut(texts[:last], texts[last:])):
-            yield first, last
-            first = last

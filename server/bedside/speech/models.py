@@ -38,8 +38,14 @@ def onnx_folder(model: str) -> Path:
     return _built_once(model, "onnx", lambda: ctranslate2_folder(model, "int8"))
 
 
-def is_cached(model: str, form: Precision | Literal["onnx"]) -> bool:
-    return _cached_copy(model, form).is_dir()
+def is_downloaded(model: str) -> bool:
+    """Whether loading the model needs no network."""
+    return _is_path(model) or any(_cached_copy(model, form).is_dir() for form in ("onnx", "float16"))
+
+
+def _is_path(model: str) -> bool:
+    path = Path(model).expanduser()
+    return path.is_absolute() or model.startswith(".") or path.exists()
 
 
 def _is_ctranslate2(folder: Path) -> bool:
@@ -94,7 +100,7 @@ def _source(model: str) -> Path:
     folder = Path(model).expanduser()
     if folder.is_dir():
         return _checked(model, folder, "config.json", "tokenizer.json", "model*.safetensors")
-    if folder.is_absolute() or model.startswith(".") or folder.exists():
+    if _is_path(model):
         raise BedsideError(f"There is no model folder at {model}.")
     return _download(hub_name(model))
 
