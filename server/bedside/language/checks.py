@@ -8,9 +8,9 @@ from functools import cache
 from itertools import pairwise
 
 from bedside.language.lexicon import Lexicon
-from bedside.language.mending import Proposal
 from bedside.language.numbers import LABELS, Number, find_numbers
 from bedside.language.phrases import term_key
+from bedside.language.proposals import Proposal
 from bedside.language.quantities import is_ambiguous_thousand
 from bedside.language.rewriting import Rewriting
 from bedside.language.units import DOSE_UNITS, unit_after

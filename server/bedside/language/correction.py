@@ -1,6 +1,6 @@
 """From what the recogniser wrote to what belongs in a handover."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
@@ -9,12 +9,14 @@ from bedside.language.cuts import may_cut
 from bedside.language.dictation import spelt_letters, spoken_punctuation
 from bedside.language.judging import Judge, decide
 from bedside.language.lexicon import Lexicon, Vocabulary
-from bedside.language.mending import SURE, WORTH_JUDGING, Proposal, ends_in_half_a_drug, propose_terms
+from bedside.language.mending import ends_in_half_a_drug, propose_terms
 from bedside.language.mishearings import propose_known_mishearings
 from bedside.language.names import name_words, propose_names
 from bedside.language.passage import Passage
+from bedside.language.proposals import Proposal
 from bedside.language.quantities import safe_quantities, spoken_numbers
 from bedside.language.rewriting import Replacement, Rewriting
+from bedside.language.short_forms import propose_abbreviations, propose_beds
 from bedside.language.spelling import respell
 from bedside.language.targets import prepare
 from bedside.settings import Locale
@@ -24,6 +26,7 @@ __all__ = ["Correction", "Corrector", "Judge"]
 
 _CONTEXT_CHARACTERS = 200
 _CUT_WORDS = 4
+_CONFIDENT = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +65,12 @@ class Corrector:
         passage = Passage(lead + raw + tail, vocabulary, len(lead), len(lead + raw))
         proposals = [
             replace(proposal, start=proposal.start - len(lead), end=proposal.end - len(lead))
-            for proposal in _proposals(passage, names, least=WORTH_JUDGING if judge else SURE)
+            for proposal in _proposals(
+                passage, names, _doubted(passage, len(lead), words) if judge else set()
+            )
             if proposal.start >= len(lead) and proposal.end <= len(lead + raw)
         ]
-        accepted, offered = decide(raw, proposals, words, judge)
+        accepted, offered = decide(raw, proposals, judge)
 
         rewriting = Rewriting(raw)
         rewriting.apply(Replacement(each.start, each.end, each.written, each.kind) for each in accepted)
@@ -86,7 +91,7 @@ class Corrector:
         passage = Passage(" ".join([left, *after[:_CUT_WORDS]]), self._lexicon.vocabulary)
         if after and ends_in_half_a_drug(passage, len(left)):
             return False
-        return not any(each.start < len(left) < each.end for each in _proposals(passage, (), least=SURE))
+        return not any(each.is_sure and each.start < len(left) < each.end for each in _proposals(passage, ()))
 
     def _written_form(
         self, vocabulary: Vocabulary, names: Sequence[str]
@@ -100,11 +105,25 @@ class Corrector:
         ]
 
 
-def _proposals(passage: Passage, names: Sequence[str], *, least: float) -> Iterator[Proposal]:
+def _proposals(passage: Passage, names: Sequence[str], doubted: Set[int] = frozenset()) -> Iterator[Proposal]:
     known_names = name_words(names)
     yield from propose_names(passage, names)
     yield from propose_known_mishearings(passage, known_names)
-    yield from propose_terms(passage, known_names, least=least)
+    yield from propose_terms(passage, known_names, doubted)
+    if doubted:
+        yield from propose_abbreviations(passage)
+        yield from propose_beds(passage, known_names)
+
+
+def _doubted(passage: Passage, origin: int, words: Sequence[Word]) -> set[int]:
+    """The words that are worth the judge's opinion: all but those heard with confidence."""
+    confident = {
+        origin + word.offset + step
+        for word in words
+        if word.confidence >= _CONFIDENT
+        for step in range(len(word.text))
+    }
+    return {index for index in passage.open if passage.tokens[index].start not in confident}
 
 
 def _local_spelling(passage: Passage, names: frozenset[str], locale: Locale) -> Iterator[Replacement]:

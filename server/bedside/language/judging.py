@@ -1,21 +1,18 @@
 """Settles which proposals are written, asking the recogniser where the audio is at hand."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from bedside.language.mending import SURE, WORTH_JUDGING, Proposal
-from bedside.transcript import Word
+from bedside.language.proposals import SURE, Proposal
 
-MOST_JUDGED = 3  # each costs a pass of the decoder, and the speaker is waiting
+MOST_JUDGED = 6  # they share one pass of the decoder, and the speaker is waiting
 
-# The recogniser's own idea of English is what made the mistake, so its opinion is discounted.
-_WEIGHT_OF_SOUND = 0.35 / math.log(10)
-_DISCOUNT_NATS = 5.0
-# No evidence from the text outweighs audio that is this much less likely.
-_VETO_NATS = 16.0
-# A word heard this confidently is not worth a second opinion on weak evidence.
-_CONFIDENT = 0.9
+# The recogniser's own idea of English is what made the mistake, so it nearly always prefers what it
+# wrote. A proposal may be less likely than that by an allowance, which grows with its evidence.
+_ALLOWANCE_NATS = 4.0
+_NATS_PER_EVIDENCE = 2.0
+_SURE_ALLOWANCE_NATS = 12.0
 
 
 class Judge(Protocol):
@@ -25,49 +22,55 @@ class Judge(Protocol):
 
 
 def decide(
-    raw: str, proposals: Sequence[Proposal], words: Sequence[Word], judge: Judge | None
+    raw: str, proposals: Sequence[Proposal], judge: Judge | None
 ) -> tuple[list[Proposal], list[Proposal]]:
     """The proposals to write, and those to offer as choices. None of them overlap."""
-    least = WORTH_JUDGING if judge else SURE
-    best = _best_of_overlapping([proposal for proposal in proposals if proposal.evidence >= least])
-    offered = [proposal for proposal in best if proposal.choices and proposal.evidence >= SURE]
-    single = [proposal for proposal in best if not proposal.choices]
+    sure = _without_overlaps([(each.evidence, each) for each in proposals if each.is_sure])
+    offered = [each for each in sure if each.choices]
+    written = [each for each in sure if not each.choices]
     if judge is None:
-        return single, offered
+        return written, offered
 
-    single = [each for each in single if each.evidence >= SURE or _confidence(each, words) < _CONFIDENT]
-    # What is past the limit goes by the text alone, so the surest are judged last.
-    single.sort(key=lambda proposal: (proposal.kind != "drug", abs(proposal.evidence - SURE)))
-    judged, rest = single[:MOST_JUDGED], single[MOST_JUDGED:]
-    accepted = [proposal for proposal in rest if proposal.evidence >= SURE]
+    hopeful = sorted((each for each in proposals if not each.is_sure), key=lambda each: -each.evidence)
+    hopeful = [each for each in hopeful if not any(_overlap(each, other) for other in offered)]
+    distinct: dict[tuple[int, int, str], Proposal] = {}
+    for each in [*written, *hopeful]:
+        distinct.setdefault((each.start, each.end, each.written), each)
+    queue = list(distinct.values())
+    judged = queue[:MOST_JUDGED]
+    # Sure ones past the limit go by the text alone.
+    supported = [(0.0, each) for each in queue[MOST_JUDGED:] if each.is_sure]
+    doubted = []
     if judged:
         texts = [raw[: each.start] + each.written + raw[each.end :] for each in judged]
         as_heard, *others = judge.log_likelihoods([raw, *texts])
         for proposal, likelihood in zip(judged, others, strict=True):
-            if _supported(proposal, loss_nats=as_heard - likelihood):
-                accepted.append(proposal)
-            elif proposal.evidence >= SURE and proposal.kind == "drug":
-                offered.append(proposal)
-    return accepted, offered
+            margin = _margin(proposal, loss_nats=as_heard - likelihood)
+            if margin >= 0:
+                supported.append((margin, proposal))
+            elif proposal.is_sure and proposal.kind == "drug":
+                doubted.append((margin, replace(proposal, choices=(proposal.written,))))
+    chosen = _without_overlaps([*supported, *doubted])
+    return [each for each in chosen if not each.choices], [
+        *offered,
+        *(each for each in chosen if each.choices),
+    ]
 
 
-def _supported(proposal: Proposal, loss_nats: float) -> bool:
-    return (
-        loss_nats < _VETO_NATS and proposal.evidence + _WEIGHT_OF_SOUND * (_DISCOUNT_NATS - loss_nats) >= SURE
-    )
+def _margin(proposal: Proposal, loss_nats: float) -> float:
+    """By how much the audio supports it. Below zero, it does not."""
+    allowance = _ALLOWANCE_NATS + _NATS_PER_EVIDENCE * (proposal.evidence - SURE)
+    return (_SURE_ALLOWANCE_NATS if proposal.is_sure else min(allowance, _SURE_ALLOWANCE_NATS)) - loss_nats
 
 
-def _confidence(proposal: Proposal, words: Sequence[Word]) -> float:
-    within = (
-        word for word in words if word.offset < proposal.end and word.offset + len(word.text) > proposal.start
-    )
-    return min((word.confidence for word in within), default=0.0)
+def _overlap(one: Proposal, other: Proposal) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
-def _best_of_overlapping(proposals: list[Proposal]) -> list[Proposal]:
+def _without_overlaps(scored: list[tuple[float, Proposal]]) -> list[Proposal]:
     taken: set[int] = set()
     chosen = []
-    for proposal in sorted(proposals, key=lambda proposal: -proposal.evidence):
+    for _, proposal in sorted(scored, key=lambda pair: -pair[0]):
         covered = range(proposal.start, proposal.end)
         if taken.isdisjoint(covered):
             taken.update(covered)

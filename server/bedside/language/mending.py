@@ -1,10 +1,6 @@
-"""Finds the terms that a passage's words may have been, and weighs the evidence for each.
+"""Finds the terms that a passage's words may have been, and weighs the evidence for each."""
 
-Evidence is in powers of ten: how much likelier the term is in this place than the words that
-were heard, less a price for each difference in sound.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,36 +13,21 @@ from bedside.language.never import Verdict, substance_of, verdict
 from bedside.language.passage import Passage, Token
 from bedside.language.phonetics import outline_of, sound_distance, sound_of
 from bedside.language.phrases import term_key
+from bedside.language.proposals import PRICE_OF_SOUND, RIVAL_COST, SURE, WORTH_JUDGING, Proposal
 from bedside.language.spelling import respell
 from bedside.language.spellings import zipf
-from bedside.language.targets import Target, begins_a_drug, broad_targets, ward_targets
+from bedside.language.targets import Target, begins_a_drug, broad_targets, phrase_zipf, ward_targets
 
-SURE = 1.0  # the evidence at which text alone is enough
-WORTH_JUDGING = -1.0
-PRICE_OF_SOUND = 2.5
-RIVAL_COST = 0.3  # a second term this near in sound makes it a guess
-
+_MOST_TO_JUDGE = 2
+_MOST_CHOICES = 4
 _LONGEST_SPAN_WORDS = 6
 _LONGEST_WORD_LETTERS = 30
-# Independent words would give 9: the words of a sentence go together more often than that.
-_PRICE_OF_A_WORD = 7.6
 _LIKELIEST_TERM_ZIPF = 5.4
 _FUNCTION_WORD_ZIPF = 6.0
+_COMMON_ZIPF = 5.0  # "he" for "she" is not for a word list to settle
 _MEDICAL_ZIPF = 3.0
 _RAREST_WORD_ZIPF = 1.8
-
-
-@dataclass(frozen=True, slots=True)
-class Proposal:
-    """Other words for start:end. With `choices`, they are for a nurse to pick from, not to be written."""
-
-    start: int
-    end: int
-    written: str
-    kind: str
-    evidence: float
-    choices: tuple[str, ...] = ()
-    cost: float = 0.0  # how unlike the two sound
+_REACH_OF_AUDIO = 0.4  # how much more difference in sound the judge may bridge than text can
 
 
 class _Standing(NamedTuple):
@@ -63,10 +44,13 @@ class _Match:
     cost: float
     evidence: float
     verdict: Verdict
+    needs_audio: bool
 
 
-def propose_terms(passage: Passage, names: frozenset[str], *, least: float) -> Iterator[Proposal]:
-    """Proposals with at least that much evidence. They may overlap. Words in `names` are left alone."""
+def propose_terms(
+    passage: Passage, names: frozenset[str], doubted: Set[int] = frozenset()
+) -> Iterator[Proposal]:
+    """Proposals, which may overlap. Weak ones are made only for the words whose indexes are in `doubted`."""
     tokens = passage.tokens
     # A phrase may reach into the context, so long as the words that change do not.
     reach = range(max(passage.open.start - 2, 0), min(passage.open.stop + 2, len(tokens)))
@@ -82,8 +66,9 @@ def propose_terms(passage: Passage, names: frozenset[str], *, least: float) -> I
             if last not in free or (last > first and not tokens[last].joined):
                 break
             is_open = last >= passage.open.start and first < passage.open.stop
-            if is_open and (proposal := _Span(passage, first, last + 1).best(least)):
-                yield proposal
+            if is_open:
+                in_doubt = not doubted.isdisjoint(range(first, last + 1))
+                yield from _Span(passage, first, last + 1).proposals(doubted=in_doubt)
 
 
 def ends_in_half_a_drug(passage: Passage, cut: int) -> bool:
@@ -127,40 +112,38 @@ class _Span:
         self.words = [token.key for token in self.tokens]
         self.standings = [_standing(token.text, self.vocabulary) for token in self.tokens]
         self.all_real = all(standing.is_real for standing in self.standings)
-        self.zipf = sum(standing.zipf for standing in self.standings) - _PRICE_OF_A_WORD * (
-            following - first - 1
-        )
+        self.zipf = phrase_zipf(standing.zipf for standing in self.standings)
 
-    def best(self, least: float) -> Proposal | None:
+    def proposals(self, *, doubted: bool) -> Iterator[Proposal]:
+        """The one that text alone supports, if any. If the words are doubted, also some to be judged."""
+        least = WORTH_JUDGING if doubted else SURE
         if self.zipf + least > _LIKELIEST_TERM_ZIPF or self.vocabulary.is_medical(" ".join(self.words)):
-            return None
+            return
         sound = sound_of(self.words)
-        matches = [
-            match
-            for target in self._nearby(outline_of(sound))
-            if (match := self._match(target, sound, least))
-        ]
-        best = max(matches, key=lambda match: match.evidence, default=None)
-        if best is None or best.evidence < least:
-            return None
-        rivals = sorted(
-            (match for match in matches if self._rivals(match, best)), key=lambda match: match.cost
-        )
+        found = (self._match(target, sound, least) for target in self._nearby(outline_of(sound), doubted))
+        matches = sorted(filter(None, found), key=lambda match: -match.evidence)
+        sure = [match for match in matches if match.evidence >= SURE and not match.needs_audio]
+        for match in sure[:1] or (matches[:_MOST_TO_JUDGE] if doubted else ()):
+            if match.evidence >= least:
+                yield self._proposal(match, matches)
+
+    def _proposal(self, best: _Match, matches: list[_Match]) -> Proposal:
+        rivals = [match for match in matches if self._rivals(match, best)]
+        if best.needs_audio or best.evidence < SURE:
+            # The audio can choose between two terms. It is not trusted to choose between two drugs.
+            rivals = [match for match in rivals if match.target.is_drug and best.target.is_drug]
         offered = [best, *rivals] if rivals or best.verdict is Verdict.OFFER_ONLY else []
-        choices = [
-            each.written for each in offered if (each.first, each.following) == (best.first, best.following)
-        ]
+        in_place = (each for each in offered if (each.first, each.following) == (best.first, best.following))
+        choices = tuple(dict.fromkeys(each.written for each in in_place))[:_MOST_CHOICES]
         start, end = self.passage.tokens[best.first].start, self.passage.tokens[best.following - 1].end
         kind = "drug" if best.target.is_drug else "term"
-        return Proposal(
-            start, end, best.written, kind, best.evidence, tuple(dict.fromkeys(choices))[:4], best.cost
-        )
+        return Proposal(start, end, best.written, kind, best.evidence, choices, best.cost, best.needs_audio)
 
-    def _nearby(self, outline: str) -> Iterator[Target]:
+    def _nearby(self, outline: str, doubted: bool) -> Iterator[Target]:
         if len(outline) < 3:
             return
         if self.all_real:
-            yield from ward_targets(self.vocabulary, outline, min(len(outline) // 4, 2))
+            yield from ward_targets(self.vocabulary, outline, min(len(outline) // (3 if doubted else 4), 2))
             return
         yield from ward_targets(self.vocabulary, outline, min(len(outline) // 3, 3))
         if len(self.words) <= 3 and len(outline) > 5:
@@ -174,16 +157,15 @@ class _Span:
             cost += 0.5
         excess = cost - self._affordable_cost(first, following, meant, target)
         evidence = target.prior - self.zipf + self._context(target) - PRICE_OF_SOUND * cost
-        if excess > 0:
-            evidence = min(evidence, SURE - PRICE_OF_SOUND * excess)
-        # Those well short of `least` are still needed, as rivals.
-        if evidence < least - 2.5 or self._loses_a_good_word(heard, meant, cost, target):
+        evidence -= PRICE_OF_SOUND * max(excess - _REACH_OF_AUDIO, 0)
+        # Those well short of sure are still needed, as rivals.
+        if evidence < min(least, -1.5) or self._loses_a_good_word(heard, meant, cost, target):
             return None
         ruling = verdict(heard, meant, cost, self.vocabulary)
         if ruling is Verdict.FORBIDDEN:
             return None
         text = _cased(written, self.passage.tokens[first])
-        return _Match(first, following, target, text, cost, evidence, ruling)
+        return _Match(first, following, target, text, cost, evidence, ruling, excess > 0)
 
     def _differing(self, target: Target) -> tuple[int, int, tuple[str, ...], str]:
         """Of a phrase, only the words that differ are written, and only they are held to the rules."""
@@ -222,6 +204,8 @@ class _Span:
         changed = self.standings[first - self.first : following - self.first]
         in_a_phrase, expected = len(meant) < len(target.words), self._expects(target)
         clinical = expected or self.passage.is_clinical(first)
+        if target.is_ordinary:
+            return -0.1
         if not all(standing.is_real for standing in changed):
             if not target.on_ward_list:
                 return (sounds - 3) * (0.16 if expected else 0.11)
@@ -231,7 +215,7 @@ class _Span:
                 return (sounds - 3.2) * (0.27 if target.is_local else 0.19)
             return (sounds - (4.5 if target.is_drug else 3.5)) * (0.23 if clinical else 0.19)
         if in_a_phrase:
-            return -0.1 if max(standing.zipf for standing in changed) > 5.2 else 0.45
+            return -0.1 if max(standing.zipf for standing in changed) > _COMMON_ZIPF else 0.45
         if len(changed) == 1:
             return min(0.45 if expected else -0.1 if target.is_drug else 0.15, (sounds - 4) * 0.2)
         if target.is_drug:
@@ -242,6 +226,8 @@ class _Span:
         self, heard: Sequence[str], meant: Sequence[str], cost: float, target: Target
     ) -> bool:
         term = " ".join(meant)
+        if len(heard) == len(meant) and min(map(zipf, heard)) > _COMMON_ZIPF:
+            return True
         if same_stem(" ".join(heard), term) and (self.all_real or not target.on_ward_list):
             return True
         if "".join(heard) == "".join(meant):

@@ -7,54 +7,44 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from bedside.language.mending import SURE, Proposal
 from bedside.language.numbers import NUMBER_WORDS
 from bedside.language.passage import Passage
+from bedside.language.phrases import TITLES
+from bedside.language.proposals import SURE, Proposal
 from bedside.resources import CONFIG
 
 _CONTEXT_CHARACTERS = 40
-_IN_ITS_CONTEXT = SURE + 2.0
-_OUT_OF_CONTEXT = SURE - 0.6
+_EVIDENCE_WHEN = SURE + 4.0
+_EVIDENCE_MAYBE = SURE + 1.5
 
 
 @dataclass(frozen=True, slots=True)
 class _Mishearing:
     heard: re.Pattern[str]
     meant: str
-    contexts: tuple[re.Pattern[str], ...]
-    unless: tuple[re.Pattern[str], ...]
-    needs_audio: bool
+    when: re.Pattern[str]
+    maybe: re.Pattern[str]
+    unless: re.Pattern[str]
 
 
 def propose_known_mishearings(passage: Passage, names: frozenset[str]) -> Iterator[Proposal]:
     text = passage.text
     for rule in _rules():
         for match in rule.heard.finditer(text):
-            index = bisect_left(passage.tokens, match.start(), key=lambda token: token.start)
-            token = passage.tokens[min(index, len(passage.tokens) - 1)]
-            if token.key in names or passage.follows_a_title(index):
-                continue
             start, end = match.span()
+            index = bisect_left(passage.tokens, start, key=lambda token: token.start)
             around = (
                 f"{text[max(0, start - _CONTEXT_CHARACTERS) : start]}_{text[end : end + _CONTEXT_CHARACTERS]}"
             )
-            if any(pattern.search(around) for pattern in rule.unless):
+            if passage.key(index) in names or passage.key(index - 1) in TITLES or rule.unless.search(around):
                 continue
-            written = (
-                rule.meant[0].upper() + rule.meant[1:]
-                if token.opens_sentence and token.text[0].isupper()
-                else rule.meant
-            )
-            if any(pattern.search(around) for pattern in rule.contexts):
-                yield Proposal(
-                    start,
-                    end,
-                    written,
-                    "term",
-                    _OUT_OF_CONTEXT + 0.5 if rule.needs_audio else _IN_ITS_CONTEXT,
-                )
-            elif passage.is_clinical(index) and not rule.needs_audio:
-                yield Proposal(start, end, written, "term", _OUT_OF_CONTEXT)
+            token = passage.tokens[index]
+            capital = token.opens_sentence and token.text[0].isupper()
+            written = rule.meant[0].upper() + rule.meant[1:] if capital else rule.meant
+            if rule.when.search(around) and not passage.follows_a_title(index):
+                yield Proposal(start, end, written, "term", _EVIDENCE_WHEN)
+            elif rule.maybe.search(around) and passage.is_clinical(index):
+                yield Proposal(start, end, written, "term", _EVIDENCE_MAYBE, needs_audio=True)
 
 
 @cache
@@ -64,14 +54,14 @@ def _rules() -> list[_Mishearing]:
         _Mishearing(
             re.compile(rf"(?<![\w'’])(?:{rule['heard']})(?![\w'’])", re.IGNORECASE),
             rule["meant"],
-            tuple(map(_context, rule.get("when", ()))),
-            tuple(map(_context, rule.get("unless", ()))),
-            rule.get("needs_audio", False),
+            *(_any_context(rule.get(key, [])) for key in ("when", "maybe", "unless")),
         )
         for rule in table["mishearing"]
     ]
 
 
-def _context(pattern: str) -> re.Pattern[str]:
+def _any_context(patterns: list[str]) -> re.Pattern[str]:
     number = "(?:[0-9]+|" + "|".join(sorted(NUMBER_WORDS)) + ")"
-    return re.compile(rf"(?<![a-z])(?:{pattern.replace('#', number)})(?![a-z])", re.IGNORECASE)
+    either = "|".join(patterns).replace("#", number) or "(?!)"
+    # A context starts and ends between words.
+    return re.compile(rf"(?<![a-z])(?:{either})(?:(?<![a-z])|(?![a-z]))", re.IGNORECASE)

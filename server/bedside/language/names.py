@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from bedside.language.mending import PRICE_OF_SOUND, RIVAL_COST, SURE, Proposal
 from bedside.language.never import PROTECTED, substance_of
 from bedside.language.passage import Passage
 from bedside.language.phonetics import SoundIndex, outline_of, sound_distance, sound_of
 from bedside.language.phrases import TITLES, WORD, term_key
+from bedside.language.proposals import PRICE_OF_SOUND, RIVAL_COST, SURE, Proposal
 from bedside.language.spellings import zipf
 
 _DOCTORS_TITLES = ("dr", "doctor", "prof", "professor", "under")

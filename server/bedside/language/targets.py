@@ -1,7 +1,8 @@
 """The terms that a mishearing may be mended to, found by their sound."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -15,6 +16,10 @@ _WARD_DRUG = 4.4
 _FOREIGN_BRAND = 3.8
 _WARD_WORD = 4.4
 _WARD_PHRASE = 3.6
+# Independent words would give 9: the words of a sentence go together more often than that.
+_PRICE_OF_A_WORD = 7.6
+# An abbreviation that can be said as a word, as MEWS and STEMI are.
+_SAYABLE = re.compile(r"(?=.{4})(?:st|[^aeiou])?[aeiou](?:[^aeiou]{1,2}[aeiou]?){1,2}")
 _OFF_THE_LIST = {"drug": 2.9, "other name": 2.3, "term": 2.2}
 
 
@@ -26,10 +31,16 @@ class Target:
     prior: float
     is_drug: bool
     on_ward_list: bool
+    is_ordinary: bool = False  # plain words, which only the audio can vouch for
 
     @property
     def is_local(self) -> bool:
         return self.prior != _FOREIGN_BRAND
+
+
+def phrase_zipf(word_zipfs: Iterable[float]) -> float:
+    """How likely a run of words is, given how likely each is."""
+    return sum(each - _PRICE_OF_A_WORD for each in word_zipfs) + _PRICE_OF_A_WORD
 
 
 def ward_targets(vocabulary: Vocabulary, outline: str, changes: int) -> Iterator[Target]:
@@ -68,9 +79,12 @@ def _ward_index(vocabulary: Vocabulary) -> tuple[list[Target], SoundIndex]:
         words = tuple(term_key(term.text).split())
         # Letters and figures tell one product from the next, and sound says too little about them.
         said_as_words = all(word.isalpha() and len(word) > 1 for word in words)
-        if said_as_words and term.kind != "abbreviation" and not term.text.isupper():
-            prior = _prior(term, words, vocabulary)
-            targets.append(Target(term.text, words, sound_of(words), prior, term.kind == "drug", True))
+        spelt = (term.kind == "abbreviation" or term.text.isupper()) and not _SAYABLE.fullmatch(words[0])
+        if said_as_words and not spelt:
+            prior, ordinary = _prior(term, words, vocabulary), term.kind in ("wording", "abbreviation")
+            targets.append(
+                Target(term.text, words, sound_of(words), prior, term.kind == "drug", True, ordinary)
+            )
     return targets, SoundIndex([outline_of(target.sound) for target in targets])
 
 
@@ -83,7 +97,7 @@ def _drug_outlines(vocabulary: Vocabulary) -> list[str]:
 def _prior(term: Term, words: tuple[str, ...], vocabulary: Vocabulary) -> float:
     if term.kind == "drug":
         return _WARD_DRUG if vocabulary.drugs[" ".join(words)].local else _FOREIGN_BRAND
-    return _WARD_PHRASE if len(words) > 1 else max(_WARD_WORD, zipf(words[0]) + 0.5)
+    return max(_WARD_PHRASE if len(words) > 1 else _WARD_WORD, phrase_zipf(map(zipf, words)) + 0.5)
 
 
 @cache
