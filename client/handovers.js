@@ -32,7 +32,7 @@ export function shownPatient(id) {
 }
 
 /**
- * Takes a `partial`, `final` or `form` frame.
+ * Takes a `partial`, `final`, `concepts` or `form` frame.
  * @param {string} id
  * @param {any} frame
  */
@@ -40,6 +40,10 @@ export function receive(id, frame) {
   const handover = handoverOf(id);
   if (frame.type === "partial") change(id, { draft: frame.text });
   if (frame.type === "final") change(id, { draft: frame.draft, segments: withSegments(handover, [frame]) });
+  if (frame.type === "concepts" && handover.segments[frame.segment]?.revision === frame.revision) {
+    const segment = { ...handover.segments[frame.segment], concepts: frame.concepts };
+    change(id, { segments: withSegments(handover, [segment]) });
+  }
   if (frame.type === "form") change(id, withForm(handover, frame));
 }
 
@@ -115,9 +119,19 @@ function withSegments(handover, arrivals) {
   const segments = [...handover.segments];
   for (const arrival of arrivals) {
     const known = segments[arrival.segment];
-    if (!known || arrival.revision > known.revision) segments[arrival.segment] = arrival;
+    if (!known || supersedes(arrival, known)) segments[arrival.segment] = arrival;
   }
   return segments;
+}
+
+/**
+ * Later words can change a segment's concepts without making a new revision.
+ * @param {Segment} arrival
+ * @param {Segment} known
+ */
+function supersedes(arrival, known) {
+  if (arrival.revision !== known.revision) return arrival.revision > known.revision;
+  return JSON.stringify(arrival.concepts) !== JSON.stringify(known.concepts);
 }
 
 /**

@@ -53,7 +53,7 @@
 
 /**
  * @typedef {{code: string, message: string}} Flag
- * @typedef {Span & {key: string, display: string, flags: Flag[], reason?: string}} Item
+ * @typedef {Span & {key: string, display: string, flags: Flag[], kind?: string, value?: unknown, reason?: string}} Item
  * @typedef {"observations" | "medications" | "allergies" | "tasks" | "appointments" | "lines" | "risks" | "findings"
  *   | "resuscitation" | "targets" | "stated_scores" | "not_charted"} ListName
  *

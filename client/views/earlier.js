@@ -6,7 +6,7 @@ import { bedAndName, clock, dayAndTime } from "../format.js";
 import { messageOf } from "../problem.js";
 import { may } from "../session.js";
 import { state, watch } from "../state.js";
-import { emergencyForm } from "./emergency.js";
+import { emergencyForm } from "./wards.js";
 
 /** @import { Summary } from "../types.js" */
 

@@ -6,7 +6,7 @@ import { handoverOf } from "../handovers.js";
 import { overlap, textOf } from "../text.js";
 import { itemButton, LISTS, scoreCard, wordsButton } from "./form-values.js";
 
-/** @import { FormField, FormSection, ListName, Patient, Span } from "../types.js" */
+/** @import { FormField, FormSection, Item, ListName, Patient, Span } from "../types.js" */
 
 /**
  * @param {string} id
@@ -64,9 +64,10 @@ function rowsOf(id, patient, fields) {
  */
 function valuesOf(id, patient, fact) {
   if (fact === "scores") {
-    return patient.observations.length > 0
-      ? patient.score_details.map((score) => scoreCard(id, patient, score))
-      : [];
+    if (patient.observations.length === 0) return [];
+    return [
+      h("div", { class: "scores" }, ...patient.score_details.map((score) => scoreCard(id, patient, score))),
+    ];
   }
   if (fact === "allergies" && patient.allergy_status !== "listed") {
     const isKnown = patient.allergy_status === "none known";
@@ -74,11 +75,34 @@ function valuesOf(id, patient, fact) {
       h("span", { class: isKnown ? "stated" : "stated muted" }, isKnown ? "None known" : "Not mentioned"),
     ];
   }
-  return itemsOf(patient, fact).map((item) => itemButton(id, item));
+  return withPressuresPaired(itemsOf(patient, fact)).map((item) => itemButton(id, item));
 }
 
 /**
- * A view's `flags` has no items: flags always stand at the top of the form.
+ * Shows a blood pressure as nurses write it, 128/76, unless one half needs confirming by itself.
+ * @param {Item[]} items
+ */
+function withPressuresPaired(items) {
+  /** @type {Item[]} */
+  const shown = [];
+  for (const item of items) {
+    const upper = shown.at(-1);
+    const isPair =
+      upper?.kind === "systolic_bp" && item.kind === "diastolic_bp" && upper.start === item.start;
+    if (isPair && upper.flags.length + item.flags.length === 0) {
+      const afterNumber = upper.display.replace(/^\D*[\d.]+/, "");
+      shown[shown.length - 1] = {
+        ...upper,
+        display: `Blood pressure ${upper.value}/${item.value}${afterNumber}`,
+      };
+    } else {
+      shown.push(item);
+    }
+  }
+  return shown;
+}
+
+/**
  * @param {Patient} patient
  * @param {string} fact
  */

@@ -59,17 +59,41 @@ export function wordsButton(id, span, text) {
 }
 
 /**
+ * @param {string} id
+ * @param {Patient} patient
+ */
+export function hasFlags(id, patient) {
+  const { alerts, waiting } = flagged(id, patient);
+  return alerts.length + waiting.length > 0;
+}
+
+/**
+ * @param {string} id
+ * @param {Patient} patient
+ */
+function flagged(id, patient) {
+  const { confirmed } = handoverOf(id);
+  const items = Object.keys(LISTS).flatMap((list) => patient[/** @type {ListName} */ (list)]);
+  return {
+    alerts: [...new Set(patient.score_details.flatMap(({ flags }) => flags.map(({ message }) => message)))],
+    waiting: items.filter(({ flags, key }) => flags.length > 0 && !confirmed.includes(key)),
+  };
+}
+
+/** Says that there are flags behind a tab or a patient's button. */
+export function flagSign() {
+  return h("span", { class: "flag-sign", role: "img", "aria-label": "has flags" }, icon("warning"));
+}
+
+/**
  * Everything flagged for this patient and not yet confirmed.
  * @param {string} id
  * @param {Patient} patient
  */
 export function flagsOf(id, patient) {
-  const { confirmed } = handoverOf(id);
-  const items = Object.keys(LISTS).flatMap((list) => patient[/** @type {ListName} */ (list)]);
-  const waiting = items.filter(({ flags, key }) => flags.length > 0 && !confirmed.includes(key));
-  const alerts = new Set(patient.score_details.flatMap(({ flags }) => flags.map(({ message }) => message)));
+  const { alerts, waiting } = flagged(id, patient);
   const banners = [
-    ...[...alerts].map((message) => banner("bad", message)),
+    ...alerts.map((message) => banner("bad", message)),
     ...waiting.map((item) => flag(id, item)),
   ];
   return banners.length > 0 && h("div", { class: "flags", role: "group", "aria-label": "Flags" }, ...banners);

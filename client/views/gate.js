@@ -7,6 +7,9 @@ import { state } from "../state.js";
 import { leave } from "./header.js";
 
 const SHORTEST_PASSWORD = 10;
+const SIGN_ON_FAILED = "Hospital sign-on did not work. Try again, or ask your IT staff.";
+const SIGN_ON_REFUSED =
+  "Your hospital account has no access to Bedside. Ask your IT staff for a role and a ward.";
 
 export function gateScreen() {
   const { session } = state;
@@ -20,8 +23,8 @@ export function gateScreen() {
     return card("Nearly ready", h("p", {}, how));
   }
 
-  const failure =
-    link.has("error") && banner("bad", "Hospital sign-on did not work. Try again, or ask your IT staff.");
+  const why = link.get("error") === "forbidden" ? SIGN_ON_REFUSED : SIGN_ON_FAILED;
+  const failure = link.has("error") && banner("bad", why);
   const signOn = session.sign_on && button({}, startSignOn, "Use hospital sign-on");
   if (!session.user) return card("Sign in", failure, passwordForm(null), signOn);
   return card(

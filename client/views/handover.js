@@ -3,18 +3,19 @@
 import { banner, button, fill, h } from "../dom.js";
 import { bedAndName } from "../format.js";
 import { handoverOf, load, recordingOf } from "../handovers.js";
-import { icon } from "../icons.js";
 import { messageOf, Problem } from "../problem.js";
 import { takeOver } from "../recording/recordings.js";
 import { may } from "../session.js";
 import { state, update, watch } from "../state.js";
 import { byline, statusChip } from "./earlier.js";
-import { emergencyForm } from "./emergency.js";
 import { formPanel } from "./form.js";
+import { flagSign, hasFlags } from "./form-values.js";
+import { backLink } from "./header.js";
 import { openRecordingId } from "./home.js";
 import { player } from "./listen.js";
 import { plainPanel } from "./plain.js";
 import { transcriptPanel } from "./transcript.js";
+import { emergencyForm } from "./wards.js";
 
 const POLL_MS = 3000;
 
@@ -35,7 +36,7 @@ export function handoverScreen(id, signal) {
     "div",
     { class: "handover" },
     heading(id, signal),
-    tabs(signal),
+    tabs(id, signal),
     trouble,
     panels,
     player(id, signal),
@@ -105,35 +106,48 @@ function heading(id, signal) {
       );
     },
   );
-  const back = h("a", { class: "button plain", href: "#/", "aria-label": "All handovers" }, icon("back"));
-  return h("div", { class: "heading" }, back, h("div", {}, title, about));
+  return h("div", { class: "heading" }, backLink(), h("div", {}, title, about));
 }
 
-/** @param {AbortSignal} signal */
-function tabs(signal) {
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+function tabs(id, signal) {
   const element = h("div", { class: "tabs", role: "group", "aria-label": "Show" });
   const wide = matchMedia("(width >= 46rem)"); // as in shell.css, where the first two panels stand side by side
+  let isFlagged = false;
 
-  function show() {
-    /** @type {[typeof state.panel, string][]} */
-    const choices = wide.matches
-      ? [["transcript", "Transcript and form"]]
-      : [
-          ["transcript", "Transcript"],
-          ["form", "Form"],
-        ];
-    choices.push(["plain", "Patient view"]);
+  /**
+   * @param {typeof state.panel} panel
+   * @param {import("../dom.js").Child[]} label
+   */
+  function tab(panel, ...label) {
     const current = wide.matches && state.panel === "form" ? "transcript" : state.panel;
-    const buttons = choices.map(([panel, label]) =>
-      button(
-        { "aria-pressed": String(panel === current), "data-key": panel },
-        () => update({ panel }),
-        label,
-      ),
+    return button(
+      { "aria-pressed": String(panel === current), "data-key": panel },
+      () => update({ panel }),
+      ...label,
     );
-    fill(element, ...buttons);
+  }
+  function show() {
+    fill(
+      element,
+      tab("transcript", wide.matches ? "Transcript and form" : "Transcript"),
+      !wide.matches && tab("form", "Form", isFlagged && flagSign()),
+      tab("plain", "Patient view"),
+    );
   }
   wide.addEventListener("change", show, { signal });
   watch(signal, () => [state.panel], show);
+  watch(
+    signal,
+    () => [handoverOf(id).patients, handoverOf(id).confirmed],
+    (patients) => {
+      if (patients.some((patient) => hasFlags(id, patient)) === isFlagged) return;
+      isFlagged = !isFlagged;
+      show();
+    },
+  );
   return element;
 }

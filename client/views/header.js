@@ -32,6 +32,10 @@ export function header(signal) {
   return h("header", { class: "top" }, h("a", { class: "brand", href: "#/" }, logo, "Bedside"), tools);
 }
 
+export function backLink() {
+  return h("a", { class: "button plain", href: "#/", "aria-label": "All handovers" }, icon("back"));
+}
+
 /** Signs out. What is not yet sent waits on this device for the same person's next sign-in. */
 export async function leave() {
   await pauseRecordings();

@@ -1,11 +1,12 @@
 // The first screen: one button to record, and the earlier handovers.
 
-import { field, fill, form, h, select } from "../dom.js";
+import { field, fill, form, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { startRecording } from "../recording/recordings.js";
 import { may } from "../session.js";
 import { state, watch } from "../state.js";
 import { earlierHandovers } from "./earlier.js";
+import { wardField } from "./wards.js";
 
 /** @param {AbortSignal} signal */
 export function homeScreen(signal) {
@@ -41,7 +42,6 @@ function stillOpen(id) {
 }
 
 function newHandover() {
-  const wards = state.session?.user?.wards ?? [];
   /** @param {Record<string, string>} values */
   async function begin({ ward = "", bed, patient, source }) {
     const isSample = source === "sample";
@@ -59,14 +59,7 @@ function newHandover() {
     ),
     form(
       begin,
-      wards.length > 1 &&
-        field(
-          "Ward",
-          select(
-            "ward",
-            wards.map((ward) => [ward, ward]),
-          ),
-        ),
+      wardField(),
       h(
         "div",
         { class: "bed-and-name" },

@@ -15,6 +15,9 @@ import { slice } from "../text.js";
  * @typedef {Span & Notes} Mark
  */
 
+// Edits of these kinds write the same words another way, so their mark is fainter.
+const WRITTEN_FORM = ["number", "unit", "letters", "punctuation", "spelling"];
+
 /** @type {WeakMap<Element, Mark>} */
 const marksByElement = new WeakMap();
 
@@ -71,6 +74,11 @@ function isDoubtful({ checks, concepts }) {
 }
 
 /** @param {Mark} mark */
+function isOnlyTidied({ edits }) {
+  return edits.length > 0 && edits.every(({ kind }) => WRITTEN_FORM.includes(kind));
+}
+
+/** @param {Mark} mark */
 function markElement(mark) {
   const text = slice(mark.segment, mark.start, mark.end);
   const kinds = [
@@ -81,6 +89,7 @@ function markElement(mark) {
       description: "unsafe short form",
     },
     { name: "edit", applies: mark.edits.length > 0, description: "changed from what was heard" },
+    { name: "tidied", applies: isOnlyTidied(mark), description: "written form only" },
     { name: "concept", applies: mark.concepts.length > 0, description: "has a meaning" },
   ].filter(({ applies }) => applies);
   const isBlank = text.trim() === "";

@@ -6,6 +6,7 @@ import { changeForm, handoverOf, recordingOf } from "../handovers.js";
 import { may } from "../session.js";
 import { update } from "../state.js";
 import { textOf } from "../text.js";
+import { flagSign, hasFlags } from "./form-values.js";
 
 /** @import { Patient } from "../types.js" */
 
@@ -24,6 +25,7 @@ export function patientPicker(id, shown) {
       { "aria-pressed": String(patient === shown), "data-key": patient.id },
       pick,
       nameOf(patients, patient),
+      hasFlags(id, patient) && flagSign(),
     );
   });
   return h("div", { class: "row patients", role: "group", "aria-label": "Patients" }, ...buttons);

@@ -5,6 +5,9 @@ import { banner, button, field, fill, form, h, select } from "../dom.js";
 import { bedAndName, capitalised } from "../format.js";
 import { icon } from "../icons.js";
 import { messageOf, Problem } from "../problem.js";
+import { state } from "../state.js";
+import { backLink } from "./header.js";
+import { wardField } from "./wards.js";
 
 /**
  * @typedef {{term: string, kind: string, bed: string | null}} WardWord
@@ -15,27 +18,34 @@ const MOST_SHOWN = 100;
 
 export function wordsScreen() {
   const body = h("div", { class: "page home" });
-  const back = h("a", { class: "button plain", href: "#/", "aria-label": "All handovers" }, icon("back"));
-  request("GET", "/v1/words").then(
-    (/** @type {WardWords} */ { words, kinds }) => {
-      const list = wordList(words);
-      fill(body, adder(kinds, list), list.element);
-    },
-    (error) => fill(body, banner("bad", messageOf(error))),
-  );
-  return h(
+  /** @param {string} ward */
+  async function open(ward) {
+    try {
+      const { words, kinds } = await request("GET", `/v1/words?${new URLSearchParams({ ward })}`);
+      const list = wordList(ward, words);
+      fill(body, adder(ward, kinds, list), list.element);
+    } catch (error) {
+      fill(body, banner("bad", messageOf(error)));
+    }
+  }
+  open(state.session?.user?.wards[0] ?? "");
+  const top = h(
     "div",
-    { class: "words" },
-    h("div", { class: "page heading" }, back, h("h1", { tabindex: -1 }, "The ward's words")),
-    body,
+    { class: "page heading" },
+    backLink(),
+    h("h1", { tabindex: -1 }, "The ward's words"),
+    wardField(),
   );
+  top.addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && open(target.value));
+  return h("div", {}, top, body);
 }
 
 /**
+ * @param {string} ward
  * @param {string[]} kinds
  * @param {ReturnType<typeof wordList>} list
  */
-function adder(kinds, list) {
+function adder(ward, kinds, list) {
   const file = h("input", { type: "file", accept: ".txt,.csv,.tsv,text/plain,text/csv" });
   const typed = h("textarea", { rows: 4, spellcheck: "false", autocapitalize: "none" });
   const outcome = h("div", { role: "status" });
@@ -47,7 +57,9 @@ function adder(kinds, list) {
     if (sources.length === 0) throw new Problem("Type a word or choose a file first.");
     const before = list.count();
     for (const source of sources) {
-      list.show((await request("POST", `/v1/words/import?${new URLSearchParams({ kind })}`, source)).words);
+      list.show(
+        (await request("POST", `/v1/words/import?${new URLSearchParams({ ward, kind })}`, source)).words,
+      );
     }
     typed.value = file.value = "";
     const added = list.count() - before;
@@ -70,7 +82,7 @@ function adder(kinds, list) {
           kinds.map((kind) => [kind, capitalised(kind)]),
         ),
       ),
-      field("Type them", typed, "One to a line."),
+      field("Type them", typed, "One to a line. For a patient, put the bed first: 4, Ann Lee"),
       field("Or choose a file", file, "Text with one to a line, or CSV with the columns term, kind and bed."),
       outcome,
       h("button", { class: "primary" }, "Add"),
@@ -78,8 +90,12 @@ function adder(kinds, list) {
   );
 }
 
-/** @param {WardWord[]} initial */
-function wordList(initial) {
+/**
+ * @param {string} ward
+ * @param {WardWord[]} initial
+ */
+function wordList(ward, initial) {
+  const path = `/v1/words?${new URLSearchParams({ ward })}`;
   let words = initial;
   const title = h("h2");
   const search = h("input", { type: "search", autocomplete: "off" });
@@ -89,9 +105,9 @@ function wordList(initial) {
   async function remove({ term, kind, bed }) {
     // Read again first, so as not to undo what a colleague has added since.
     /** @type {WardWords} */
-    const latest = await request("GET", "/v1/words");
+    const latest = await request("GET", path);
     const kept = latest.words.filter((word) => word.term !== term || word.kind !== kind || word.bed !== bed);
-    await request("PUT", "/v1/words", { words: kept });
+    await request("PUT", path, { words: kept });
     show(kept);
   }
 

@@ -1,7 +1,25 @@
+// Wards: choosing among one's own, and emergency access to another.
+
 import { request } from "../api.js";
-import { banner, field, fill, form, h } from "../dom.js";
+import { banner, field, fill, form, h, select } from "../dom.js";
 import { dayAndTime } from "../format.js";
 import { refreshSession } from "../session.js";
+import { state } from "../state.js";
+
+/** A field named `ward`, for somebody who works on more than one. */
+export function wardField() {
+  const wards = state.session?.user?.wards ?? [];
+  return (
+    wards.length > 1 &&
+    field(
+      "Ward",
+      select(
+        "ward",
+        wards.map((ward) => [ward, ward]),
+      ),
+    )
+  );
+}
 
 /**
  * Asks to read another ward's handovers, for a reason that the audit trail keeps.
