@@ -92,7 +92,7 @@ def test_form_headings_are_scored_by_token(bedside, tmp_path):
     system = write_lines(tmp_path / "system.jsonl", [{"id": 1, "spans": spans}])
     results = results_of(bedside("score-form", reference, system, reference, "--json"))
     assert [found["macro_f1"] for found in results["systems"]] == pytest.approx([1, (1 + 2 / 3) / 2])
-    assert results["systems"][1]["micro_f1"] == 0.8
+    assert (results["systems"][1]["micro_f1"], results["systems"][1]["agreement"]) == (0.8, 1)
     assert results["neighbours"] == [{"better": "reference", "worse": "system", "p": 1}]
     assert "0.667" in bedside("score-form", reference, system).stdout
     assert "needs tokens, or spans and text" in bedside("score-form", system, system).stderr

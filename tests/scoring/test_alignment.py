@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bedside.errors import BedsideError
 from bedside.scoring.alignment import Operation, align
-from bedside.scoring.lattice import Lattice, parse_trn
+from bedside.scoring.lattice import Lattice, parse_trn, trn_line
 from tests.scoring.sclite import sclite_counts, write_trn
 
 WORDS = ["bed", "obs", "due", "no", "pain"]
@@ -96,3 +96,8 @@ def test_a_pair_past_the_limit_is_refused():
 def test_broken_alternations_are_refused(text, cause):
     with pytest.raises(BedsideError, match=cause):
         parse_trn(text, str, optional_words=False)
+
+
+def test_a_written_line_holds_no_notation_and_one_id():
+    assert trn_line("** a;b {c}\n@", "", "bed 4 (copy)") == "a b c (bed_4_copy_)\n"
+    assert trn_line("", "Ana Lee-Ng", "7f") == " (Ana_Lee_Ng-7f)\n"

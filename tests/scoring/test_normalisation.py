@@ -58,6 +58,8 @@ def test_clinical_equates_spellings_of_the_same_words(spellings):
         [".5", "5", "50", "-5", "<5", ">5", "5%", "5th"],
         ["1:20", "120", "1.20", "1 20"],
         ["1½", "11/2", "15"],
+        ["00:30", "30"],
+        ["bed 20, 1st dose", "bed 21st dose"],
         ["10⁹", "109"],
         ["fifteen", "fifty"],
         ["8 am", "8 pm"],

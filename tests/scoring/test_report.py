@@ -65,9 +65,9 @@ def test_a_training_corpus_gives_the_majority_word_and_the_other_vocabulary():
 
 
 def test_results_are_broken_down_by_column_and_by_trn_speaker():
-    wards = report(PAIRS, columns=lambda number: {"ward": "east" if number else "west"}).results["subsets"][
-        "ward"
-    ]
+    wards = report(PAIRS, columns=lambda number: {"ward": ["west", "east", "East."][number]}).results[
+        "subsets"
+    ]["ward"]
     assert {name: ward["wer"] for name, ward in wards.items()} == {"east": 2 / 6, "west": 3 / 8}
     speakers = report(PAIRS, file_format="trn", by=["Speaker"]).results["subsets"]["speaker"]
     assert {name: speaker["wer"] for name, speaker in speakers.items()} == {"s0": 3 / 10, "s1": 2 / 4}

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from bedside.scoring.alignment import GAP, Alignments, Operation
 from bedside.scoring.corpus import Document
 from bedside.scoring.grid import Integers
+from bedside.scoring.normalisation import basic
 from bedside.scoring.scores import Scores, Tally, rate
 
 ALIKE = 0.75
@@ -122,9 +123,11 @@ def subset_of(document: Document, column: str) -> str:
 
 
 def by_subset(scores: Scores, subsets: Sequence[str]) -> dict[str, Any]:
+    """Names that differ only in case or punctuation are one subset, under the first spelling."""
+    spellings: dict[str, str] = {}
     members: dict[str, list[int]] = {}
     for number, subset in enumerate(subsets):
-        members.setdefault(subset, []).append(number)
+        members.setdefault(spellings.setdefault(basic(subset), subset), []).append(number)
     return {
         subset: {"documents": len(members[subset]), **scores.tally(members[subset]).as_dict()}
         for subset in sorted(members)

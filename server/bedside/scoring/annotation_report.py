@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import astuple
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,11 +45,13 @@ class _Form(BaseModel):
     def headings(self) -> list[Span]:
         if self.spans is not None:
             return [Span(span.start, span.end, span.label) for span in self.spans if span.label != NO_HEADING]
-        return [Span(*token[1:]) for token in self.tokens or () if token[3] != NO_HEADING]
+        runs = [list(run) for _, run in groupby(self.tokens or (), key=lambda token: token[3])]
+        spans = [Span(run[0][1], run[-1][2], run[0][3]) for run in runs]
+        return [span for span in spans if span.label != NO_HEADING]
 
     def token_offsets(self) -> list[tuple[int, int]]:
         if self.tokens is not None:
-            return sorted((start, end) for _, start, end, _ in self.tokens)
+            return [(start, end) for _, start, end, _ in self.tokens]
         return [match.span() for match in _TOKEN.finditer(self.text or "")]
 
 
@@ -162,6 +164,8 @@ def _form(document: Document, *, is_reference: bool = False) -> _Form:
         form = _Form.model_validate(document.columns or {"spans": []})
     except ValidationError as error:
         raise _invalid(document, error) from error
+    if form.tokens:
+        form.tokens.sort(key=lambda token: token[1])
     if form.tokens is None and (form.spans is None or (is_reference and form.text is None)):
         needs = "spans and text" if is_reference else "spans"
         raise BedsideError(f"{document.place}: needs tokens, or {needs}.")

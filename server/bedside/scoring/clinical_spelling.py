@@ -100,22 +100,22 @@ _SUFFIX = re.compile(r"(?:st|nd|rd|th|s)\b", re.IGNORECASE)
 # In lower case only: HR is a heart rate.
 _TIME_UNIT = re.compile(r"[ -]?(h|hr|hour|min|minute|sec|second)\b")
 _RATE = re.compile(r" ?(?:/|per\b|an? (?=(?:minute|hour|day)\b)) ?([a-zA-Z]+)\b")
-_MINUS = re.compile(r"(?<![\w%-])-$")
+_MINUS = re.compile(r"(?<![\w%-])[-–]$")
 _TIMES = re.compile(r"(?:^|(?<= ))x(?= ?$)", re.IGNORECASE)
 _SPELT = re.compile(
     r"(?<![\w.])(?:[A-Za-z](?:\.[A-Za-z])+|(?:[A-Z]\. )+[A-Z](?=\.)|[A-Z](?:[ -][A-Z])+"
     r"|(?!a [a-z] [a-z]\b)[a-z](?:[ -][a-z])+)(?!\w|-\w\w)"
 )
 _LONE_LETTER = re.compile(r"(?:^| )[b-hj-wyz][ -]$", re.IGNORECASE)
-_TENS_AND_ORDINAL = re.compile(r"(?<!\S)([23])0 ([1-9](?:st|nd|rd|th))\b")
+# "Twenty second" is as often a length of time.
+_LAST_OF_AN_ORDINAL = re.compile(r"(?<=ty)[ -](first|third|fourth|fifth|sixth|seventh|eighth|ninth)\b", re.I)
 
 
 def clinical(text: str) -> str:
     text = _FRACTION.sub(lambda match: f" {match[1] or 0}{_FRACTIONS[match[2]]}", plain_characters(text))
     text = _CLOCK.sub(_without_colon, text)
     words = _LONG_PHRASE.sub(lambda match: _PHRASES[match[0]], " ".join(_with_figures(text)))
-    words = " ".join(map(_spelling, words.split()))
-    return _TENS_AND_ORDINAL.sub(r"\1\2", words)
+    return " ".join(map(_spelling, words.split()))
 
 
 def _without_colon(time: re.Match[str]) -> str:
@@ -141,6 +141,8 @@ def _with_figures(text: str) -> list[str]:
         words = link or _words(_TIMES.sub("times", _MINUS.sub(" minus ", before)))
         if suffix := _SUFFIX.match(text, number.end):
             figures, end = figures + suffix[0].lower(), suffix.end()
+        elif last := _LAST_OF_AN_ORDINAL.match(text, number.end):
+            figures, end = figures[:-1] + _spelling(last[1].lower()), last.end()
         elif not measure and _LONE_LETTER.search(before[-3:]) and words[-2:-1] in ("", " "):
             words, figures = words[:-1], words[-1] + figures  # "B twelve" is B12
         pieces += [words, figures, *measure]
@@ -150,7 +152,9 @@ def _with_figures(text: str) -> list[str]:
 
 def _plain_figures(figures: str) -> str:
     whole, _, decimals = figures.partition(".")
-    return f"{whole.lstrip('0') or 0}.{decimals.rstrip('0')}".removesuffix(".")
+    # 05 is 5, but 0030 is a time and not 30.
+    whole = whole if len(whole) > 2 else str(int(whole))
+    return f"{whole}.{decimals.rstrip('0')}".removesuffix(".")
 
 
 def _measure(text: str, position: int) -> tuple[list[str], int]:

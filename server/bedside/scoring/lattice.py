@@ -39,6 +39,7 @@ _OUTSIDE = re.compile(r"\{|[^ ]+")
 _INSIDE = re.compile(r"[{}/]|[^ {}/]+")
 _ASCII_SPACES = re.compile(r"\s+", re.ASCII)
 _NOTATION = re.compile(r"[{}@;\\*]")
+_NOT_IN_AN_ID = re.compile(r"[\s()]+")
 _NOT_IN_A_SPEAKER = re.compile(r"\W+")
 _WORD_TAGS = re.compile(r"(?<!\\);.*")
 
@@ -56,7 +57,10 @@ def parse_trn(text: str, normalise: Callable[[str], str], *, optional_words: boo
 def trn_line(words: str, speaker: str, document_id: str) -> str:
     """Leaves out the marks that sclite would take for notation."""
     plain = " ".join(_NOTATION.sub(" ", words).split())
-    return f"{plain} ({_NOT_IN_A_SPEAKER.sub('_', speaker)}-{document_id})\n"
+    name = _NOT_IN_AN_ID.sub("_", document_id)
+    if speaker:
+        name = f"{_NOT_IN_A_SPEAKER.sub('_', speaker)}-{name}"
+    return f"{plain} ({name})\n"
 
 
 def _bare_word(token: str) -> str:
