@@ -33,10 +33,14 @@ def _lines(passage: Passage) -> Iterator[Line]:
         first = max(first, cue.first - _NEARBY, cues[position - 1].stop if position else 0)
         stop = min(stop, cue.stop + _NEARBY, cues[position + 1].first if position + 1 < len(cues) else stop)
         # "PICC, left arm"
-        sites = passage.cues("site", cue.stop, max(stop, cue.stop + 1)) or passage.cues("site", cue.first - 3, cue.first)
+        sites = passage.cues("site", cue.stop, max(stop, cue.stop + 1)) or passage.cues(
+            "site", cue.first - 3, cue.first
+        )
         site = passage.said(sites[0].first, sites[0].stop).lower().removeprefix("on the ") if sites else None
         start, end = passage.offsets(cue.first, max([cue.stop, *(one.stop for one in sites[:1])]))
-        line = Line(start=start, end=end, kind=cue.meaning, site=site, status=_line_status(passage, cue, first, stop))
+        line = Line(
+            start=start, end=end, kind=cue.meaning, site=site, status=_line_status(passage, cue, first, stop)
+        )
         if passage.is_negated(cue.first):
             line.reason = "denied"
         yield placed(passage, cue, line)
@@ -44,10 +48,18 @@ def _lines(passage: Passage) -> Iterator[Line]:
 
 def _line_status(passage: Passage, cue: Cue, first: int, stop: int) -> str:
     for state in passage.cues("line_state", first, stop):
-        is_ahead = passage.cues("future", max(first, state.first - 3), state.first) or passage.is_negated(state.first)
-        if state.meaning == "removed" and not is_ahead and not passage.leading("condition", state.first, _NEARBY):
+        is_ahead = passage.cues("future", max(first, state.first - 3), state.first) or passage.is_negated(
+            state.first
+        )
+        if (
+            state.meaning == "removed"
+            and not is_ahead
+            and not passage.leading("condition", state.first, _NEARBY)
+        ):
             return "removed"
-        is_beside = state.stop >= cue.first - 1 if state.first < cue.first else passage.word(state.first) == "to"
+        is_beside = (
+            state.stop >= cue.first - 1 if state.first < cue.first else passage.word(state.first) == "to"
+        )
         if state.meaning == "planned" and is_beside:
             return "planned"
     return "in place"
@@ -67,8 +79,12 @@ def _resuscitation(passage: Passage) -> Iterator[Resuscitation]:
         start, end = passage.offsets(cue.first, cue.stop)
         fact = Resuscitation(start=start, end=end, status=cue.meaning)
         first, stop = passage.clause(cue.first)
-        words = {passage.word(index) for index in range(max(first, cue.first - _NEARBY), min(stop, cue.stop + 4))}
-        if not words.isdisjoint({"discuss", "discussing", "discussion", "considering", "consider", "unsigned"}):
+        words = {
+            passage.word(index) for index in range(max(first, cue.first - _NEARBY), min(stop, cue.stop + 4))
+        }
+        if not words.isdisjoint(
+            {"discuss", "discussing", "discussion", "considering", "consider", "unsigned"}
+        ):
             fact.status = "undecided"
         elif passage.is_negated(cue.first):
             # "No DNR in place" does not say that the patient is for resuscitation.
@@ -84,14 +100,24 @@ def _findings(passage: Passage) -> Iterator[Finding]:
     before: Cue | None = None
     status = "present"
     for cue in passage.cues("finding"):
-        if passage.before("purpose", cue.first) and passage.word(cue.first - 1) == "for" or passage.over("risk", cue.first):
+        if (
+            passage.before("purpose", cue.first)
+            and passage.word(cue.first - 1) == "for"
+            or passage.over("risk", cue.first)
+        ):
             continue
-        if passage.leading("condition", cue.first, _NEARBY) or passage.leading("allergy", cue.first, _LONGEST_LIST):
+        if passage.leading("condition", cue.first, _NEARBY) or passage.leading(
+            "allergy", cue.first, _LONGEST_LIST
+        ):
             continue
         status = _finding_status(passage, cue, before, status)
         start, end = passage.offsets(cue.first, cue.stop)
         what = passage.said(cue.first, cue.stop)
-        yield placed(passage, cue, Finding(start=start, end=end, what=what if what.isupper() else what.lower(), status=status))
+        yield placed(
+            passage,
+            cue,
+            Finding(start=start, end=end, what=what if what.isupper() else what.lower(), status=status),
+        )
         before = cue
 
 
@@ -104,7 +130,9 @@ def _finding_status(passage: Passage, cue: Cue, before: Cue | None, status_befor
         for governor in passage.cues(group, first, cue.first)
         if not passage.over("no_allergies", governor.first)
     ]
-    after = {passage.word(index) for index in range(cue.stop, min(passage.clause(cue.first)[1], cue.stop + 4))}
+    after = {
+        passage.word(index) for index in range(cue.stop, min(passage.clause(cue.first)[1], cue.stop + 4))
+    }
     if not after.isdisjoint({"resolved", "ruled", "excluded", "negative", "free", "gone"}):
         return "absent"
     if governors:
@@ -114,5 +142,7 @@ def _finding_status(passage: Passage, cue: Cue, before: Cue | None, status_befor
     gap = range(before.stop, cue.first)
     turns = any(passage.over("present", index) or passage.over("clause", index) for index in gap)
     # "No pain, nausea settling" is no list, but "no pain, nausea or vomiting" is.
-    is_open_ended = status_before == "absent" and not passage.cues("joiner", before.stop, min(passage.sentence(cue.first)[1], cue.stop + 3))
+    is_open_ended = status_before == "absent" and not passage.cues(
+        "joiner", before.stop, min(passage.sentence(cue.first)[1], cue.stop + 3)
+    )
     return "present" if turns or is_open_ended else status_before

@@ -45,7 +45,10 @@ class Writer:
             case facts.Target():
                 return self._target(fact)
             case facts.StatedScore(chart=chart, value=value):
-                return {"chart": chart, "value": number(value)}, f"{self.titles[chart]} {number(value)}, as stated"
+                return {
+                    "chart": chart,
+                    "value": number(value),
+                }, f"{self.titles[chart]} {number(value)}, as stated"
             case facts.Allergy(substance=substance, reaction=reaction):
                 return {"substance": substance, "reaction": reaction}, _joined(substance, reaction)
             case facts.Task(what=what, due=due):
@@ -76,7 +79,13 @@ class Writer:
             shown = _STATES.get(fact.value, fact.value)
         else:
             value, shown = number(fact.value), self._amount(fact.value, fact.value_max, fact.unit)
-        fields = {"kind": fact.kind, "value": value, "unit": fact.unit, "time": _text(fact.time), "detail": fact.detail}
+        fields = {
+            "kind": fact.kind,
+            "value": value,
+            "unit": fact.unit,
+            "time": _text(fact.time),
+            "detail": fact.detail,
+        }
         if fact.value_max is not None:
             fields["value_max"] = number(fact.value_max)
         return fields, _joined(f"{self.titles[fact.kind]} {shown}", fact.detail, _text(fact.time))
@@ -119,7 +128,10 @@ class Writer:
             frequency,
             "PRN" if fact.prn else None,
         ]
-        is_implied = status == "current" or (status, True) in (("given", bool(fact.last_given)), ("planned", bool(fact.due)))
+        is_implied = status == "current" or (status, True) in (
+            ("given", bool(fact.last_given)),
+            ("planned", bool(fact.due)),
+        )
         return fields, _joined(
             " ".join(filter(None, order)),
             None if is_implied or fact.reason else status,

@@ -6,7 +6,7 @@ from bedside.form.care import read_care
 from bedside.form.facts import Fact
 from bedside.form.headings import Heading, Tagger
 from bedside.form.medicines.allergies import read_allergies
-from bedside.form.medicines.names import mark_unknown_drugs
+from bedside.form.medicines.names import find_drugs, mark_unknown_drugs
 from bedside.form.medicines.reader import read_medicines
 from bedside.form.observations.fit import Fitter
 from bedside.form.observations.states import read_states
@@ -37,7 +37,7 @@ class BlockReader:
 
     def read(self, text: str, before: str) -> Block:
         """The order matters: each step takes the numbers and names that the later ones must leave alone."""
-        passage = Passage(text, self.book, self.lexicon.find_drugs(text))
+        passage = Passage(text, self.book, find_drugs(text, self.lexicon))
         quantities = find_quantities(passage)
         mark_clock_times(passage, quantities)
         mark_unknown_drugs(passage, quantities)

@@ -65,7 +65,9 @@ class Assembler:
         return form
 
     def _scores(self, observations: list[facts.Observation], patient: Patient) -> Json:
-        scores = [score(name, chart, observations, patient, self.signs) for name, chart in self.charts.items()]
+        scores = [
+            score(name, chart, observations, patient, self.signs) for name, chart in self.charts.items()
+        ]
         scores.sort(key=lambda result: result.chart != "news2")
         return {
             "scores": {result.chart: result.total for result in scores},
@@ -171,9 +173,17 @@ def _checklist(form: Json) -> list[Json]:
     labels = {span["label"] for span in form["spans"]}
     has_signs = any(observation["kind"] in _VITAL_SIGNS for observation in form["observations"])
     items = (
-        ("identity", form["name"] and (form["bed"] or form["room"] or form["age"] is not None), "Name, with bed or age"),
+        (
+            "identity",
+            form["name"] and (form["bed"] or form["room"] or form["age"] is not None),
+            "Name, with bed or age",
+        ),
         ("allergies", form["allergy_status"] != "not mentioned", "Allergies, or that none are known"),
         ("observations", has_signs or form["stated_scores"], "Vital signs or an early-warning score"),
-        ("plan", form["tasks"] or form["appointments"] or any(label.startswith("Future_") for label in labels), "What happens next"),
+        (
+            "plan",
+            form["tasks"] or form["appointments"] or any(label.startswith("Future_") for label in labels),
+            "What happens next",
+        ),
     )
     return [{"item": item, "done": bool(done), "message": message} for item, done, message in items]

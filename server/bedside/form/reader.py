@@ -31,7 +31,9 @@ class FormReader:
         fitter = Fitter(signs, settings.locale)
         return cls(
             BlockReader(CueBook.load(settings), Lexicon.load(settings), fitter, Tagger.load(settings)),
-            Assembler(signs, load_charts(settings, signs), Safety.load(settings), Writer(signs, settings.locale)),
+            Assembler(
+                signs, load_charts(settings, signs), Safety.load(settings), Writer(signs, settings.locale)
+            ),
         )
 
     def round(self, texts: Iterable[str] = (), choices: Iterable[Mapping[str, object]] = ()) -> Round:
@@ -47,4 +49,9 @@ class FormReader:
             for item in (item for name in LISTS for item in form[name]):
                 del item["key"]
         spans = [span for form in forms for span in form["spans"]] if text.strip() else []
-        return {**forms[0], "end": min(forms[0]["end"], len(text)), "spans": spans, "other_patients": forms[1:]}
+        return {
+            **forms[0],
+            "end": min(forms[0]["end"], len(text)),
+            "spans": spans,
+            "other_patients": forms[1:],
+        }

@@ -11,7 +11,24 @@ from bedside.form.words.times import moments
 _LONGEST_TASK = 22
 _LONGEST_SUBJECT = 5
 _OPENING_WORDS = frozenset("and so but also then he she they we i is 's are 're still just otherwise".split())
-_HAS_A_SUBJECT = frozenset({"due", "to", "pending", "booked", "scheduled", "planned", "outstanding", "needs", "will", "is", "'s", "should", "must", "yet"})
+_HAS_A_SUBJECT = frozenset(
+    {
+        "due",
+        "to",
+        "pending",
+        "booked",
+        "scheduled",
+        "planned",
+        "outstanding",
+        "needs",
+        "will",
+        "is",
+        "'s",
+        "should",
+        "must",
+        "yet",
+    }
+)
 
 
 def read_tasks(passage: Passage) -> Iterator[Task]:
@@ -26,7 +43,10 @@ def read_tasks(passage: Passage) -> Iterator[Task]:
         start, end = passage.offsets(first, stop)
         is_visit = passage.cues("appointment", first, stop) and not passage.cues("done", cue.stop, stop)
         kind = Appointment if is_visit and passage.word(cue.first) != "chase" else Task
-        yield placed(passage, cue, kind(start=start, end=end, what=passage.said(first, stop), due=_due(passage, first, stop)))
+        task = kind(start=start, end=end, what=passage.said(first, stop), due=_due(passage, first, stop))
+        # "Her husband needs to be told" is about someone else, and still a task.
+        task.reason = None if placed(passage, cue, task).reason == "other person" else task.reason
+        yield task
 
 
 def _cues(passage: Passage) -> list[Cue]:
@@ -54,7 +74,9 @@ def _is_ahead(passage: Passage, cue: Cue) -> bool:
     first, stop = passage.clause(cue.first)
     said = moments(passage, cue.stop, min(stop, cue.stop + 6))
     is_past = passage.cues("done", first, stop) or any(moment.when.tense == "past" for moment in said)
-    return not is_past and any(moment.when.tense in ("future", "clock") or "after" in moment.when.text for moment in said)
+    return not is_past and any(
+        moment.when.tense in ("future", "clock") or "after" in moment.when.text for moment in said
+    )
 
 
 def _extent(passage: Passage, cue: Cue, floor: int) -> tuple[int, int]:
@@ -68,7 +90,9 @@ def _extent(passage: Passage, cue: Cue, floor: int) -> tuple[int, int]:
     stop = min(max(stop, cue.stop), cue.stop + _LONGEST_TASK)
     # A second request starts a second task.
     for index in range(cue.stop + 1, stop):
-        if passage.word(index) == "and" and (passage.after("task", index + 1) or passage.after("order", index + 1)):
+        if passage.word(index) == "and" and (
+            passage.after("task", index + 1) or passage.after("order", index + 1)
+        ):
             return first, index
     # "At 9, sorry, 10", and "repeat the ECG, at 2"
     while stop < len(passage) and passage.pause(stop) != "?":
@@ -78,7 +102,9 @@ def _extent(passage: Passage, cue: Cue, floor: int) -> tuple[int, int]:
         if not (is_time and is_marked) or following - cue.stop > _LONGEST_TASK:
             break
         stop = following
-    while stop > cue.stop and (passage.word(stop - 1) in _OPENING_WORDS or passage.over("correction", stop - 1)):
+    while stop > cue.stop and (
+        passage.word(stop - 1) in _OPENING_WORDS or passage.over("correction", stop - 1)
+    ):
         stop -= 1
     return first, stop
 
@@ -92,9 +118,12 @@ def _names_something(passage: Passage, cue: Cue, first: int, stop: int) -> bool:
 
 def _due(passage: Passage, first: int, stop: int) -> When | None:
     """The last time said, since a later one corrects an earlier."""
-    said = [moment.when for moment in moments(passage, first, stop) if moment.when.tense not in ("past", "now")]
+    said = [
+        moment.when for moment in moments(passage, first, stop) if moment.when.tense not in ("past", "now")
+    ]
     clocks = [when for when in said if when.clock]
     days = [when for when in said if not when.clock]
+    days = days if passage.correction(first, stop) else days[:1]
     if clocks and days:
         return When(f"{clocks[-1].clock} {days[-1].text}", days[-1].tense, clocks[-1].clock)
     return (clocks or days or [None])[-1]

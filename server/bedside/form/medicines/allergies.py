@@ -11,8 +11,21 @@ from bedside.language.drugs import Drug
 _LONGEST_LIST = 40
 _LONGEST_UNKNOWN_NAME = 2
 _BETWEEN_ITEMS = ("allergy_link", "reaction", "joiner", "correction", "doubt", "exception", "negation")
-_TREATMENT_WORDS = frozenset("on takes taking given gave started switched changed using uses tolerates tolerated but so instead".split())
-_NOT_NAMES = ("sign", "verb", "line", "risk", "resuscitation", "observations", "consciousness", "task", "time", "oxygen")
+_TREATMENT_WORDS = frozenset(
+    "on takes taking given gave started switched changed using uses tolerates tolerated but so instead".split()
+)
+_NOT_NAMES = (
+    "sign",
+    "verb",
+    "line",
+    "risk",
+    "resuscitation",
+    "observations",
+    "consciousness",
+    "task",
+    "time",
+    "oxygen",
+)
 
 
 def read_allergies(passage: Passage) -> list[Fact]:
@@ -27,16 +40,33 @@ def read_allergies(passage: Passage) -> list[Fact]:
             facts += _listed(passage, Cue(cue.first, exception.stop, "except"))
         elif passage.word(cue.stop) == "to" and passage.word(cue.first) in ("no", "nil"):
             facts += _listed(passage, Cue(cue.first, cue.stop, "denied"))
-            facts = [fact for fact in facts if not (isinstance(fact, Circumstance) and fact.start == start)] if _substance_at(passage, cue.stop + 1) else facts
+            facts = (
+                [fact for fact in facts if not (isinstance(fact, Circumstance) and fact.start == start)]
+                if _substance_at(passage, cue.stop + 1)
+                else facts
+            )
     for cue in passage.cues("allergy"):
         if not passage.over("no_allergies", cue.first):
             named_before = list(_named_before(passage, cue))
-            facts += named_before if named_before else _listed(passage, cue)
+            facts += named_before or _listed(passage, cue) or _just_mentioned(passage, cue)
     for cue in passage.cues("after_allergen"):
         if not passage.is_any(("allergy", "no_allergies"), cue.first):
             facts += _named_before(passage, cue)
     facts += _causes(passage)
     return facts
+
+
+def _just_mentioned(passage: Passage, cue: Cue) -> list[Allergy]:
+    """ "She can't have codeine, she's allergic to it"."""
+    refers_back = passage.word(cue.stop) in ("it", "that") or (
+        passage.word(cue.stop - 1) == "allergic" and passage.pause(cue.stop)
+    )
+    drugs = passage.cues("drug", max(passage.sentence(cue.first)[0], cue.first - 10), cue.first)
+    if not refers_back or not drugs or passage.over("allergy_to", drugs[-1].first):
+        return []
+    allergy = _allergy(passage, drugs[-1], Cue(cue.first, cue.stop, "except"))
+    allergy.reason = "denied" if _is_denied(passage, cue.first) else allergy.reason
+    return [allergy]
 
 
 def _substance_at(passage: Passage, index: int) -> Cue | None:
@@ -67,7 +97,11 @@ def _allergy(passage: Passage, substance: Cue, cue: Cue) -> Allergy:
 
 def _is_denied(passage: Passage, index: int) -> bool:
     negation = passage.leading("negation", index, 5)
-    if negation is None or passage.over("no_allergies", negation.first) or passage.correction(negation.first, negation.stop):
+    if (
+        negation is None
+        or passage.over("no_allergies", negation.first)
+        or passage.correction(negation.first, negation.stop)
+    ):
         return False
     return not passage.strangers(negation.stop, index, ("allergy_link", "history"))
 
@@ -109,10 +143,21 @@ def _ends_list(passage: Passage, index: int, last_stop: int, *, has_items: bool)
     word = passage.word(index)
     if passage.is_any(("allergy", "no_allergies", "allergy_to"), index):
         return True
+    if passage.word(index - 1) == "allergic" and word != "to":
+        return passage.pause(index) != "" or _substance_at(passage, index) is None
     if passage.pause(index) in (".", "?") and has_items:
         goes_on = word == "and" and _substance_at(passage, index + 1)
-        is_lone_name = (lone := _substance_at(passage, index)) and passage.pause(lone.stop) and not passage.over("drug", index)
-        return not (goes_on or is_lone_name or passage.over("correction", index) or passage.is_any(("reaction", "causes"), index + (word in ("it", "she", "he"))))
+        is_lone_name = (
+            (lone := _substance_at(passage, index))
+            and passage.pause(lone.stop)
+            and not passage.over("drug", index)
+        )
+        return not (
+            goes_on
+            or is_lone_name
+            or passage.over("correction", index)
+            or passage.is_any(("reaction", "causes"), index + (word in ("it", "she", "he")))
+        )
     if word == "but" and passage.word(index + 1) == "not":
         return False
     if word in ("had", "has", "got", "for") and _substance_at(passage, index + 1):
@@ -125,8 +170,14 @@ def _unknown_substance(passage: Passage, index: int, cue: Cue, last_stop: int) -
     is_first = index == cue.stop and passage.word(index - 1) == "to" and cue.meaning != "denied"
     is_joined = last_stop > cue.stop and index == last_stop + 1 and passage.word(last_stop) == "and"
     stop = index
-    while stop < min(len(passage), index + _LONGEST_UNKNOWN_NAME) and (stop == index or not passage.pause(stop)):
-        if passage.word(stop) in passage.known_words or passage.word(stop) == "#" or _substance_at(passage, stop):
+    while stop < min(len(passage), index + _LONGEST_UNKNOWN_NAME) and (
+        stop == index or not passage.pause(stop)
+    ):
+        if (
+            passage.word(stop) in passage.known_words
+            or passage.word(stop) == "#"
+            or _substance_at(passage, stop)
+        ):
             break
         stop += 1
     if stop == index or _substance_at(passage, stop) and not passage.pause(stop):
@@ -141,10 +192,21 @@ def _is_a_treatment(passage: Passage, substance: Cue) -> bool:
     index = substance.stop + (passage.word(substance.stop) in ("is", "was", "has"))
     if passage.pause(index) == "." or (passage.pause(index) and not passage.over("quantity", index)):
         return False
-    is_verb = passage.over("verb", index) and not passage.is_any(("causes", "allergy_link"), index) and passage.word(index) not in ("on", "takes", "has", "had", "needs")
+    verb = passage.over("verb", index)
+    is_verb = (
+        verb
+        and verb.meaning != "on"
+        and not passage.is_any(("causes", "allergy_link"), index)
+        and passage.word(index) not in ("had", "needs")
+    )
+    is_verb = is_verb or (
+        passage.word(substance.first - 1) in ("her", "his", "the") and index > substance.stop
+    )
     is_fine = passage.word(index) in ("fine", "okay", "ok")
     is_routed = passage.before("route", substance.first) is not None
-    return bool(is_verb or is_fine or is_routed or passage.is_any(("quantity", "route", "frequency", "prn"), index))
+    return bool(
+        is_verb or is_fine or is_routed or passage.is_any(("quantity", "route", "frequency", "prn"), index)
+    )
 
 
 def _named_before(passage: Passage, cue: Cue) -> Iterator[Allergy]:
@@ -154,7 +216,11 @@ def _named_before(passage: Passage, cue: Cue) -> Iterator[Allergy]:
     if not passage.over("after_allergen", cue.first) or passage.pause(cue.first):
         return
     # With no punctuation, "on warfarin allergies penicillin" names its substance afterwards.
-    if passage.word(cue.first) == "allergies" and _substance_at(passage, cue.stop) and not passage.pause(cue.stop):
+    if (
+        passage.word(cue.first) == "allergies"
+        and _substance_at(passage, cue.stop)
+        and not passage.pause(cue.stop)
+    ):
         return
     substances: list[Cue] = []
     index = cue.first - 1
@@ -164,13 +230,19 @@ def _named_before(passage: Passage, cue: Cue) -> Iterator[Allergy]:
         if not is_joined and not (passage.pause(substance.first) == "," and len(substances) > 1):
             break
         index = substance.first - 1 - is_joined
-    if len(substances) > 1 and passage.word(substances[0].first - 1) in _TREATMENT_WORDS:
+    if (
+        len(substances) > 1
+        and passage.word(substances[0].first - 1) in ("on", "takes", "taking")
+        and not passage.pause(substances[0].first)
+    ):
         substances = substances[-1:]
     for substance in substances:
         allergy = _allergy(passage, substance, Cue(substances[0].first, cue.stop, ""))
         reactions = passage.cues("reaction", cue.first, min(passage.sentence(cue.first)[1], cue.stop + 6))
         allergy.reaction = passage.said(reactions[0].first, reactions[0].stop).lower() if reactions else None
-        after = {passage.word(index) for index in range(cue.stop, min(passage.clause(cue.first)[1], cue.stop + 5))}
+        after = {
+            passage.word(index) for index in range(cue.stop, min(passage.clause(cue.first)[1], cue.stop + 5))
+        }
         if not after.isdisjoint({"delabelled", "delabeled", "removed", "ruled", "disproved"}):
             allergy.reason = allergy.reason or "denied"
         yield allergy

@@ -24,13 +24,25 @@ def _agree(old: Medication, new: Medication) -> bool:
     pairs = [(getattr(old, name), getattr(new, name)) for name in ("dose", "unit", *_FILLED_IN)]
     # A bolus is not the infusion of the same drug.
     is_other_form = (old.rate is None) != (new.rate is None) and (old.dose is None) != (new.dose is None)
-    return not is_other_form and all(None in pair or pair[0] == pair[1] for pair in pairs)
+    # Two brands of one ingredient may be a slow and a quick form.
+    is_other_brand = (
+        old.drug.name != new.drug.name and old.drug.name[0].isupper() and new.drug.name[0].isupper()
+    )
+    return (
+        not is_other_form and not is_other_brand and all(None in pair or pair[0] == pair[1] for pair in pairs)
+    )
 
 
 def _add_to(old: Medication, new: Medication) -> None:
     if old.dose is None and new.dose is not None:
         # The entry leads to the words that gave its dose.
-        old.dose, old.dose_max, old.unit, old.start, old.end = new.dose, new.dose_max, new.unit, new.start, new.end
+        old.dose, old.dose_max, old.unit, old.start, old.end = (
+            new.dose,
+            new.dose_max,
+            new.unit,
+            new.start,
+            new.end,
+        )
     for name in _FILLED_IN:
         setattr(old, name, getattr(old, name) or getattr(new, name))
     old.prn |= new.prn

@@ -53,7 +53,9 @@ class Safety(Table):
         if daily is None or not is_mass:
             return daily is not None and medication.unit in ("units", "mmol", "mEq", "L")
         lowest, highest = daily if isinstance(daily, tuple) else (daily, daily)
-        doses = [dose * _MILLIGRAMS[medication.unit] for dose in (medication.dose, medication.dose_max) if dose]
+        doses = [
+            dose * _MILLIGRAMS[medication.unit] for dose in (medication.dose, medication.dose_max) if dose
+        ]
         above = self.above_by_drug.get(ingredient, self.above)
         return max(doses) > highest * above or min(doses) < lowest / self.below
 
@@ -68,7 +70,9 @@ class Safety(Table):
             or any(f" {word} " in f" {allergy.substance} " for word in words)
         }
         if shared := classes & drug.classes:
-            return f"The patient is allergic to {allergy.substance}, and this is of that class ({min(shared)})."
+            return (
+                f"The patient is allergic to {allergy.substance}, and this is of that class ({min(shared)})."
+            )
         if any(group & classes and group & drug.classes for group in self.cross_reactions):
             return f"The patient is allergic to {allergy.substance}, with which this can cross-react."
         return None

@@ -49,7 +49,9 @@ class Verb:
 def find_verbs(passage: Passage, region: Region) -> list[Verb]:
     lead, trail = region.lead, set(region.trail)
     cues = list(passage.cues("verb", lead.start, lead.stop))
-    for cue in passage.cues("verb", region.name.stop, max([region.name.stop, *region.trail, *region.later]) + 1):
+    for cue in passage.cues(
+        "verb", region.name.stop, max([region.name.stop, *region.trail, *region.later]) + 1
+    ):
         refers_back = _refers_back(passage, cue)
         if (cue.first in trail and _has_no_other_object(passage, cue)) or refers_back:
             if refers_back or passage.word(cue.first) not in _ONLY_BEFORE or cue.meaning == "hold":
@@ -57,11 +59,28 @@ def find_verbs(passage: Passage, region: Region) -> list[Verb]:
     verbs = [
         _verb(passage, cue, region)
         for cue in cues
-        if not _is_auxiliary(passage, cue) and not (cue.first >= region.name.stop and _is_aside(passage, cue, region))
+        if not _is_auxiliary(passage, cue)
+        and not passage.over("route", cue.first)
+        and not (cue.first >= region.name.stop and _is_aside(passage, cue, region))
     ]
-    if not any(verb.leads for verb in verbs) and not verbs and _is_bare_plan(passage, region):
+    if not verbs and (_is_bare_plan(passage, region) or "next" in map(passage.word, lead)):
         return [Verb(Cue(lead.start, lead.start + 1, "due"), "planned", leads=True)]
-    return verbs
+    return verbs or _shared_verb(passage, region)
+
+
+def _shared_verb(passage: Passage, region: Region) -> list[Verb]:
+    """The verb of "stopped the fluids and the ibuprofen"."""
+    joiner = region.lead.start - 1
+    if passage.word(joiner) != "and" or passage.cues("frequency", region.name.stop, region.name.stop + 4):
+        return []
+    cue = passage.leading("verb", joiner, _MODIFIER_REACH)
+    if (
+        cue is None
+        or cue.meaning not in ("gave", "hold", "stop", "refuse")
+        or passage.cues("drug", cue.first - 4, joiner)
+    ):
+        return []
+    return [] if passage.word(cue.first) in ("had", "got") else [_verb(passage, cue, region)]
 
 
 def _is_aside(passage: Passage, cue: Cue, region: Region) -> bool:
@@ -81,7 +100,19 @@ def _is_auxiliary(passage: Passage, cue: Cue) -> bool:
     if passage.word(cue.first - 1) == "to" and (before := passage.over("verb", cue.first - 2)):
         return before.meaning in ("refuse", "miss", "stop")
     index = cue.stop
-    while passage.word(index) in ("not", "just", "already", "also", "now", "been", "be", "to", "never", "still", "yet"):
+    while passage.word(index) in (
+        "not",
+        "just",
+        "already",
+        "also",
+        "now",
+        "been",
+        "be",
+        "to",
+        "never",
+        "still",
+        "yet",
+    ):
         index += 1
     return passage.after("verb", index) is not None and passage.word(index) not in ("regular", "usual", "on")
 
@@ -96,11 +127,22 @@ def _refers_back(passage: Passage, cue: Cue) -> bool:
     while passage.word(subject) in ("was", "is", "'s", "has", "been", "not", "now", "being"):
         subject -= 1
     is_passive = subject < cue.first - 1 and cue.meaning in ("hold", "stop", "refuse", "gave")
-    return passage.word(subject) == "dose" or (is_passive and passage.word(subject) in ("it", "so") and cue.meaning != "stop")
+    return passage.word(subject) == "dose" or (
+        is_passive and passage.word(subject) in ("it", "so") and cue.meaning != "stop"
+    )
 
 
 def _has_no_other_object(passage: Passage, cue: Cue) -> bool:
     """Tells "refused at 8" from "refused breakfast"."""
+    subject = cue.first - 1
+    is_passive = passage.is_any(("drug", "quantity", "route"), subject) or passage.word(subject) in (
+        "was",
+        "were",
+        "been",
+        "not",
+    )
+    if is_passive and not passage.pause(cue.first) and cue.meaning not in ("give", "begin", "end"):
+        return True
     index = cue.stop
     while passage.word(index) in ("a", "an", "the", "her", "his", "some", "any") and not passage.pause(index):
         index += 1
@@ -110,7 +152,8 @@ def _has_no_other_object(passage: Passage, cue: Cue) -> bool:
         return passage.over("verb", index + 1) is not None or passage.word(index + 1) == "be"
     # With no punctuation, the next sentence may follow at once.
     is_next_topic = passage.is_any(("sign", "drug", "observations", "no_allergies", "allergy"), index)
-    return passage.is_any(("link", "purpose", "condition", "comparison"), index) or (is_next_topic and index == cue.stop)
+    is_next_topic = is_next_topic and index == cue.stop and cue.meaning not in ("give", "begin", "end", "due")
+    return passage.is_any(("link", "purpose", "condition", "comparison"), index) or is_next_topic
 
 
 def _verb(passage: Passage, cue: Cue, region: Region) -> Verb:
@@ -121,17 +164,26 @@ def _verb(passage: Passage, cue: Cue, region: Region) -> Verb:
     elif not leads:
         first = max(passage.clause(cue.first)[0], region.lead.start)
     before = [passage.word(index) for index in range(first, cue.first)]
-    is_negated = _is_negated(passage, cue, first)
+    is_negated = _is_negated(passage, cue, first, leads=leads)
     is_future = _is_future(before)
     is_conditional = _is_conditional(passage, cue, region)
     status: Status | None = _PLAIN[cue.meaning]
     if is_negated:
         status = _negated(passage, cue, before)
+        is_over = not {"more", "anymore", "longer"}.isdisjoint(
+            passage.word(index) for index in region.trail[:3]
+        )
+        status = "ceased" if status is None and is_over else status
     elif cue.meaning == "on" and _is_past_habit(passage, cue, region):
         status = "ceased"
     elif is_conditional and cue.meaning in ("hold", "stop", "end", "refuse"):
         status = "current"
-    elif is_future and not {"can", "may"}.isdisjoint(before) and cue.meaning in ("give", "gave"):
+    elif (
+        is_future
+        and not {"can", "may"}.isdisjoint(before)
+        and "you" not in before
+        and cue.meaning in ("give", "gave")
+    ):
         status = "current"
     elif is_future:
         status = _IN_FUTURE.get(cue.meaning, status)
@@ -139,12 +191,14 @@ def _verb(passage: Passage, cue: Cue, region: Region) -> Verb:
         status = "given" if "did" in before else "current"
     elif passage.word(cue.first) == "giving":
         status = "current"
-    is_last = bool(passage.cues("last_dose", first, cue.stop + 3)) and not passage.cues("time", first, cue.stop + 3) == []
+    is_last = any(
+        passage.word(last.stop) != "night" for last in passage.cues("last_dose", first, cue.stop + 3)
+    )
     return Verb(cue, status, leads, is_last, bool(passage.cues("next_dose", first, cue.stop + 1)))
 
 
-def _is_negated(passage: Passage, cue: Cue, first: int) -> bool:
-    if passage.word(cue.stop) in ("no", "none", "nil") and not passage.pause(cue.stop):
+def _is_negated(passage: Passage, cue: Cue, first: int, *, leads: bool) -> bool:
+    if passage.word(cue.stop) in ("no", "none", "nil") and not passage.pause(cue.stop) and leads:
         return not passage.correction(cue.stop, cue.stop + 1) and cue.meaning in ("gave", "on", "due")
     negations = [
         negation
@@ -159,7 +213,7 @@ def _is_negated(passage: Passage, cue: Cue, first: int) -> bool:
 
 
 def _negated(passage: Passage, cue: Cue, before: list[str]) -> Status | None:
-    if cue.meaning in ("give", "gave") and (before[:2] == ["do", "not"] or before[-3:-1] == ["not", "to"]):
+    if cue.meaning in ("give", "gave") and (before[-2:] in (["do", "not"], ["not", "to"])):
         return "withheld"
     if cue.meaning == "give" and passage.word(cue.first) == "take" and "does" in before:
         return None
@@ -169,16 +223,41 @@ def _negated(passage: Passage, cue: Cue, before: list[str]) -> Status | None:
 
 
 def _is_future(before: list[str]) -> bool:
-    if "able" in before or "managed" in before or before[-2:] == ["had", "to"]:
+    if (
+        not {"able", "said", "told", "asked", "decided"}.isdisjoint(before)
+        or "managed" in before
+        or before[-2:] == ["had", "to"]
+    ):
         return False
-    markers = {"will", "'ll", "should", "must", "can", "could", "may", "might", "shall", "would", "planning", "plan"}
+    markers = {
+        "will",
+        "'ll",
+        "should",
+        "must",
+        "can",
+        "could",
+        "may",
+        "might",
+        "shall",
+        "would",
+        "planning",
+        "plan",
+    }
     return not markers.isdisjoint(before) or "to" in before[-2:]
 
 
 def _is_conditional(passage: Passage, cue: Cue, region: Region) -> bool:
     first, stop = passage.sentence(cue.first)
     after = max(cue.stop, region.name.stop)
-    is_order = passage.word(cue.first) in ("hold", "withhold", "stop", "cease", "omit", "pause", "discontinue")
+    is_order = passage.word(cue.first) in (
+        "hold",
+        "withhold",
+        "stop",
+        "cease",
+        "omit",
+        "pause",
+        "discontinue",
+    )
     if is_order and passage.cues("condition", max(first, cue.first - 12), cue.first):
         return True
     bound = passage.word(after) in ("for", "when") and passage.cues("comparison", after, min(stop, after + 7))
@@ -195,15 +274,23 @@ def _is_past_habit(passage: Passage, cue: Cue, region: Region) -> bool:
 def settle(verbs: list[Verb], *, is_regular: bool, times: list[When]) -> Status | None:
     """The status that the verbs leave, read in order. Takes only verbs that have one."""
     status: Status | None = None
-    is_ongoing = is_regular or any(verb.leads and verb.cue.meaning in ("on", "start", "order") for verb in verbs)
+    is_ongoing = is_regular or any(
+        verb.leads and verb.cue.meaning in ("on", "start", "order") for verb in verbs
+    )
     for verb in verbs:
         if verb.status == "given" and verb.is_last_dose and is_ongoing and not verb.leads:
             status = status or "current"
         elif verb.status in _OUTCOMES or (verb.cue.meaning == "start" and verb.status == "current"):
             status = verb.status
-        elif verb.status == "planned" and not verb.leads and (verb.is_next_dose or is_ongoing and verb.cue.meaning == "due"):
+        elif (
+            verb.status == "planned"
+            and not verb.leads
+            and (verb.is_next_dose or is_ongoing and verb.cue.meaning == "due")
+        ):
             status = status or "current"
-        elif status is None or (verb.status == "planned" and status == "current" and verb.cue.meaning != "due"):
+        elif status is None or (
+            verb.status == "planned" and status == "current" and verb.cue.meaning != "due"
+        ):
             status = verb.status
         elif verb.status == "planned" and status == "current" and verb.leads:
             status = "planned"

@@ -51,7 +51,9 @@ class Fitter:
         is_usual = sign.is_usual(quantity.value, unit)
         has_shape = quantity.unit is not None or quantity.under is not None
         is_fever_like = kind == "temperature" and unit == "°C" and not quantity.value.is_integer()
-        return Fit(unit, sign.is_possible(quantity.value, unit), is_usual, is_usual and (has_shape or is_fever_like))
+        return Fit(
+            unit, sign.is_possible(quantity.value, unit), is_usual, is_usual and (has_shape or is_fever_like)
+        )
 
     def _pressure(self, quantity: Quantity) -> Fit | None:
         if quantity.unit not in (None, "mmHg") or (quantity.under == 10 and quantity.value <= 10):

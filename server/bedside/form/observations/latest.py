@@ -13,7 +13,11 @@ def keep_latest(observations: list[Observation]) -> None:
         if observation.reason is not None:
             continue
         position = observation.detail if observation.kind in _COMPARED else None
-        rivals = [key for key in latest if key[0] == observation.kind and (None in (key[1], position) or key[1] == position)]
+        rivals = [
+            key
+            for key in latest
+            if key[0] == observation.kind and (None in (key[1], position) or key[1] == position)
+        ]
         if position in ("standing", "on movement"):
             rivals = [key for key in rivals if key[1] == position]
         if any(_is_earlier(observation, latest[key]) for key in rivals):
@@ -22,7 +26,9 @@ def keep_latest(observations: list[Observation]) -> None:
         for key in rivals:
             old = latest.pop(key)
             old.reason = "earlier"
-            observation.detail = observation.detail or (old.detail if old.value == observation.value else None)
+            observation.detail = observation.detail or (
+                old.detail if old.value == observation.value else None
+            )
         latest[observation.kind, position] = observation
     _drop_stale_partners(list(latest.values()))
 
@@ -53,5 +59,5 @@ def _drop_stale_partners(latest: list[Observation]) -> None:
     for fact in latest:
         if on_air and fact.kind in ("oxygen_flow", "fio2") and fact.value not in (0, 21):
             fact.reason = "earlier"
-        if fact.kind == "diastolic_bp" and systolics and all(one.start > fact.end + 30 for one in systolics):
+        if fact.kind == "diastolic_bp" and systolics and all(one.start > fact.end for one in systolics):
             fact.reason = "earlier"

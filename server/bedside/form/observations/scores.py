@@ -22,7 +22,12 @@ class Row(Table):
 
 def _in_order(rows: list[Row]) -> list[Row]:
     limits = [row.up_to for row in rows[:-1] if row.up_to is not None]
-    if not rows or rows[-1].up_to is not None or limits != sorted(set(limits)) or len(limits) != len(rows) - 1:
+    if (
+        not rows
+        or rows[-1].up_to is not None
+        or limits != sorted(set(limits))
+        or len(limits) != len(rows) - 1
+    ):
         raise ValueError("each row but the last needs an `up_to` above the one before")
     return rows
 
@@ -97,11 +102,15 @@ def load_charts(settings: Settings, signs: dict[str, Sign]) -> dict[str, Chart]:
         chart = charts[path.stem.lower()] = read_table(path, Chart)
         unknown = (chart.numbers.keys() - signs.keys()) | (chart.words.keys() - _SAID_IN_WORDS.keys())
         if unknown:
-            raise BedsideError(f"{path} scores {min(unknown)}, which is not an observation that Bedside reads.")
+            raise BedsideError(
+                f"{path} scores {min(unknown)}, which is not an observation that Bedside reads."
+            )
     return charts
 
 
-def score(name: str, chart: Chart, observations: list[Observation], patient: Patient, signs: dict[str, Sign]) -> Score:
+def score(
+    name: str, chart: Chart, observations: list[Observation], patient: Patient, signs: dict[str, Sign]
+) -> Score:
     """Scores the charted observations. There is a total only if they hold every input, from one set."""
     result = Score(name, chart.title, spo2_scale=patient.spo2_scale if chart.spo2_scale_2 else None)
     result.withheld = _why_withheld(chart, patient)
@@ -159,7 +168,9 @@ def _stamp(fact: Observation) -> str | None:
     return None if is_vague else "now" if fact.time.tense == "now" else fact.time.text
 
 
-def _points(chart: Chart, fact: Observation, oxygen: Observation | None, spo2_scale: int | None) -> int | None:
+def _points(
+    chart: Chart, fact: Observation, oxygen: Observation | None, spo2_scale: int | None
+) -> int | None:
     if isinstance(fact.value, str):
         return chart.words[fact.kind].get(fact.value)
     rows = chart.numbers[fact.kind]

@@ -10,6 +10,8 @@ from bedside.form.words.times import moments
 _REACH = 6
 _SAME_BREATH_CHARACTERS = 45
 _GIVES_OXYGEN = frozenset({"on", "via", "with", "requiring", "needing", "receiving", "through", "using"})
+_ON_ARRIVAL = frozenset({"found", "came", "admitted", "presented"})
+_SINCE = frozenset({"now", "is", "'s", "remains", "still"})
 _CONFUSIONS = ("confused", "new confusion")
 
 
@@ -85,7 +87,9 @@ def _is_given(passage: Passage, cue: Cue) -> bool:
     lead = cue.first - 1
     while passage.word(lead) in ("a", "the", "some", "supplemental", "humidified", "her", "his"):
         lead -= 1
-    is_optional = passage.cues("frequency", cue.stop, cue.stop + 2) or passage.cues("prn", cue.stop, cue.stop + 2)
+    is_optional = passage.cues("frequency", cue.stop, cue.stop + 2) or passage.cues(
+        "prn", cue.stop, cue.stop + 2
+    )
     return passage.word(lead) in _GIVES_OXYGEN and not passage.is_negated(cue.first) and not is_optional
 
 
@@ -95,12 +99,17 @@ def _consciousness(passage: Passage) -> list[Observation]:
         if passage.is_negated(cue.first) or passage.leading("history", cue.first, 3):
             continue
         first, stop = passage.sentence(cue.first)
-        is_usual = passage.cues("usual_confusion", max(first, cue.first - _REACH), min(stop, cue.stop + _REACH + 2))
+        is_usual = passage.cues(
+            "usual_confusion", max(first, cue.first - _REACH), min(stop, cue.stop + _REACH + 2)
+        )
         if cue.meaning == "confused" and is_usual:
             continue
         state = _state(passage, cue, "consciousness", cue.meaning)
         if cue.meaning == "new confusion" and state.reason == "history":
             state.reason = None
+        lead = {passage.word(index) for index in range(passage.clause(cue.first)[0], cue.first)}
+        if not lead.isdisjoint(_ON_ARRIVAL) and lead.isdisjoint(_SINCE) and state.reason is None:
+            state.reason = "history"
         before = states[-1] if states else None
         if before and state.start - before.end <= _SAME_BREATH_CHARACTERS and before.time == state.time:
             # "Confused but alert" is confused, and "responds to voice, drowsy" responds to voice.
@@ -127,19 +136,36 @@ def _circumstances(passage: Passage) -> list[Circumstance]:
             elif group == "pregnancy" and not passage.leading("history", cue.first, 2):
                 found.append(Circumstance(start=start, end=end, kind="pregnant"))
             elif group == "spo2_scale" and (scale := _spo2_scale(passage, cue)):
-                found.append(Circumstance(start=start, end=end, kind="spo2 scale 2" if scale == 2 else "spo2 scale 1"))
+                found.append(
+                    Circumstance(start=start, end=end, kind="spo2 scale 2" if scale == 2 else "spo2 scale 1")
+                )
     return found
 
 
 def _spo2_scale(passage: Passage, cue: Cue) -> int | None:
     """ "Scale 2" counts only as a statement, and not as a part of "sliding scale 2 units"."""
     number = passage.tokens[cue.stop - 1].number
-    is_another_scale = passage.word(cue.first - 1) in ("sliding", "pain", "coma", "bristol", "stool", "sedation")
+    is_another_scale = passage.word(cue.first - 1) in (
+        "sliding",
+        "pain",
+        "coma",
+        "bristol",
+        "stool",
+        "sedation",
+    )
     is_unsettled = any(passage.leading(group, cue.first, _REACH) for group in ("condition", "doubt"))
     is_amount = passage.word(cue.stop) in ("units", "unit", "out", "/", "to")
     is_wish = not {"should", "may", "might", "consider", "review"}.isdisjoint(
-        passage.word(index) for index in range(max(passage.clause(cue.first)[0], cue.first - _REACH), cue.first)
+        passage.word(index)
+        for index in range(max(passage.clause(cue.first)[0], cue.first - _REACH), cue.first)
     )
-    if number is None or number.value not in (1, 2) or is_another_scale or is_unsettled or is_amount or is_wish:
+    if (
+        number is None
+        or number.value not in (1, 2)
+        or is_another_scale
+        or is_unsettled
+        or is_amount
+        or is_wish
+    ):
         return None
     return int(number.value)

@@ -12,6 +12,18 @@ from bedside.form.words.quantities import Quantity
 from bedside.form.words.times import Moment, moments
 
 _LEAD_WORDS = 7
+_TARGET_NOUNS = (
+    "target",
+    "goal",
+    "aim",
+    "parameter",
+    "criteria",
+    "trigger",
+    "threshold",
+    "limit",
+    "dry",
+    "ideal",
+)
 _COMA_SCALE_PARTS = ({"e", "eyes", "eye"}, {"v", "verbal", "voice"}, {"m", "motor"})
 
 
@@ -89,6 +101,7 @@ class _Values:
             facts = self._facts_of(reading, before, stop)
             self._facts[id(reading)] = facts
             self._apply_correction(reading, facts)
+            self._apply_other_sign(reading, facts, stop)
         return [fact for facts in self._facts.values() for fact in facts]
 
     def _facts_of(self, reading: Reading, before: Reading | None, stop: int) -> list[Fact]:
@@ -108,6 +121,7 @@ class _Values:
             facts = [StatedScore(start=start, end=end, chart=reading.kind, value=quantity.value)]
         else:
             time = self._time(reading, before, stop)
+            position = self._position(reading, first, stop)
             facts = [
                 Observation(
                     start=start,
@@ -117,7 +131,7 @@ class _Values:
                     value_max=quantity.up_to,
                     unit=reading.fit.unit,
                     time=time,
-                    detail=self._position(reading, first, stop),
+                    detail=position,
                     is_past=self._is_past(reading, time, first),
                 )
                 for kind, value in _parts(reading)
@@ -144,8 +158,23 @@ class _Values:
 
     def _is_target(self, reading: Reading, before: Reading | None, first: int) -> bool:
         passage, quantity = self.passage, reading.quantity
-        if passage.cues("target", first, quantity.first) or passage.cues("condition", first, quantity.first):
-            return True
+        for cue in (
+            *passage.cues("target", first, quantity.first),
+            *passage.cues("condition", first, quantity.first),
+        ):
+            # In "goal MAP 65 BP 102/60" the goal has had its number.
+            numbers = [
+                one
+                for one in passage.cues("quantity", cue.stop, _lead_up(reading))
+                if not passage.over("clock", one.first)
+            ]
+            is_spent = numbers and passage.word(_lead_up(reading) - 1) != "or"
+            is_a_noun = passage.word(cue.first).startswith(_TARGET_NOUNS) or passage.over(
+                "condition", cue.first
+            )
+            is_reported = passage.word(quantity.first - 1) in ("was", "were") and not is_a_noun
+            if not is_spent and not is_reported and not passage.over("correction", cue.first):
+                return True
         if passage.after("after_target", quantity.stop) or self._is_consequence(reading):
             return True
         if passage.word(quantity.stop) in ("target", "goal") and not passage.pause(quantity.stop):
@@ -153,13 +182,28 @@ class _Values:
         if before is None or not any(isinstance(fact, Target) for fact in self._facts[id(before)]):
             return False
         gap = [passage.word(index) for index in range(before.quantity.stop, quantity.first)]
-        if reading.corrects or (reading.kind == "oxygen_flow" and gap in (["on"], ["with"])):
+        if reading.corrects or (
+            reading.kind == "oxygen_flow"
+            and gap in (["on"], ["with"])
+            and not passage.pause(before.quantity.stop)
+        ):
             return True
         # "Call for a pulse of 130 or a temp of 38.5", but not "keep sats above 92 and her pulse is 80".
-        is_listed = gap[:1] in (["or"], ["and"]) or bool(self._side(quantity) or quantity.up_to)
-        is_statement = not {"is", "was", "are", "were", "'s", "'re", "been", "currently", "now"}.isdisjoint(gap)
+        is_listed = (
+            gap[:1] == ["or"]
+            or (gap[:1] == ["and"] and reading.label is not None)
+            or bool(self._side(quantity) or quantity.up_to)
+        )
+        is_statement = not {"is", "was", "are", "were", "'s", "'re", "been", "currently", "now"}.isdisjoint(
+            gap
+        )
         same_sentence = not passage.sentences_between(before.quantity.first, quantity.first)
-        return is_listed and same_sentence and len(gap) <= _LEAD_WORDS and (gap[:1] == ["or"] or not is_statement)
+        return (
+            is_listed
+            and same_sentence
+            and len(gap) <= _LEAD_WORDS
+            and (gap[:1] == ["or"] or not is_statement)
+        )
 
     def _is_consequence(self, reading: Reading) -> bool:
         """Oxygen that is only to be given: "if she drops, put her on 2 litres"."""
@@ -168,7 +212,9 @@ class _Values:
             return False
         first = max(passage.sentence(index)[0], index - 2 * _LEAD_WORDS)
         verbs = {passage.word(word) for word in range(first, index)}
-        is_optional = passage.cues("prn", reading.quantity.stop, min(passage.clause(index)[1], index + _LEAD_WORDS))
+        is_optional = passage.cues(
+            "prn", reading.quantity.stop, min(passage.clause(index)[1], index + _LEAD_WORDS)
+        )
         is_ordered = not verbs.isdisjoint({"put", "give", "start", "apply", "increase", "go", "pop", "turn"})
         return bool(is_optional or (is_ordered and passage.cues("condition", first, index)))
 
@@ -194,9 +240,13 @@ class _Values:
             return "not measured"
         trail = min(stop, passage.clause(quantity.stop - 1)[1], quantity.stop + 4)
         is_usual_after = [
-            cue for cue in passage.cues("usual", quantity.stop, trail) if cue.stop >= trail or passage.pause(cue.stop)
+            cue
+            for cue in passage.cues("usual", quantity.stop, trail)
+            if cue.stop >= trail or passage.pause(cue.stop)
         ]
-        if passage.cues("usual", first, quantity.first) or is_usual_after:
+        usual = passage.cues("usual", first, quantity.first)
+        is_today = usual and passage.cues("time", usual[-1].stop, quantity.first)
+        if (usual and not is_today) or is_usual_after:
             return "history"
         if reading.kind in ("oxygen_flow", "fio2") and self._is_taken_off(quantity):
             return "earlier"
@@ -215,7 +265,9 @@ class _Values:
         if reading.is_unclear or quantity.is_guess:
             fact.flag("unclear", "It is not certain that this is the value that was meant.")
         doubt_after = passage.over("doubt", quantity.stop)
-        is_afterthought = doubt_after and passage.word(quantity.stop) in ("i", "or") and passage.pause(doubt_after.stop)
+        is_afterthought = (
+            doubt_after and passage.word(quantity.stop) in ("i", "or") and passage.pause(doubt_after.stop)
+        )
         if passage.cues("doubt", first, quantity.first) or is_afterthought:
             fact.flag("doubt", "The speaker was not sure of this.")
         if reading.kind == "weight" and quantity.unit is None:
@@ -249,12 +301,36 @@ class _Values:
                 for fact in self._facts[id(before)]:
                     fact.reason = "corrected"
 
+    def _apply_other_sign(self, reading: Reading, facts: list[Fact], stop: int) -> None:
+        """ "Pulse 120, no, that's her systolic" moves the number to the sign named last."""
+        passage, quantity = self.passage, reading.quantity
+        labels = passage.cues("sign", quantity.stop, min(stop, quantity.stop + _LEAD_WORDS))
+        if (
+            not labels
+            or labels[0].meaning == reading.kind
+            or not passage.correction(quantity.stop, labels[0].first)
+        ):
+            return
+        fit = self.fitter.fit(labels[0].meaning, quantity)
+        if fit and fit.is_usual and isinstance(facts[0], Observation) and passage.pause(labels[0].stop):
+            kind = "systolic_bp" if labels[0].meaning == BLOOD_PRESSURE else labels[0].meaning
+            moved = replace(
+                facts[0], kind=kind, unit=fit.unit, end=passage.tokens[labels[0].stop - 1].end, flags=()
+            )
+            moved.flag("unclear", "This number was first said for another sign.")
+            facts[0].reason = "corrected"
+            self._facts[id(moved)] = [moved]
+
     def _position(self, reading: Reading, first: int, stop: int) -> str | None:
         """Lying or standing for a pressure or pulse, and rest or movement for pain."""
         passage, quantity = self.passage, reading.quantity
         if reading.kind in ("temperature", "blood_glucose", "weight", "gcs", "oxygen_flow", "fio2"):
             return None
-        leading = [cue for cue in passage.cues("position", first, quantity.first) if cue.first not in self._times_used]
+        leading = [
+            cue
+            for cue in passage.cues("position", first, quantity.first)
+            if cue.first not in self._times_used
+        ]
         cues = leading or passage.cues("position", quantity.stop, min(stop + 1, quantity.stop + 2))
         if not cues or (not leading and passage.pause(cues[0].first)):
             return None
@@ -271,7 +347,9 @@ class _Values:
             return False
         # "Pulse is 88, it was 120"
         lead = [passage.word(index) for index in range(first, quantity.first)]
-        said_before = {passage.word(index) for index in range(reading.follows.first, reading.follows.quantity.first)}
+        said_before = {
+            passage.word(index) for index in range(reading.follows.first, reading.follows.quantity.first)
+        }
         is_present = not said_before.isdisjoint({"is", "are", "'s", "now", "currently"})
         return is_present and lead[-1:] in (["was"], ["were"], ["been"]) and time is None
 
@@ -320,7 +398,9 @@ class _Values:
             return False
         ahead = range(moment.stop, moment.stop + 4)
         has_value_ahead = any(passage.over("quantity", index) for index in ahead)
-        return has_value_ahead and (moment.when.tense == "now" or passage.word(moment.stop) in ("was", "it"))
+        looks_back = any(passage.word(index) in ("was", "were", "from") for index in ahead[:2])
+        is_repeat = moment.when.text.startswith(("re", "last", "latest"))
+        return has_value_ahead and (is_repeat or looks_back != (moment.when.tense == "now"))
 
 
 def _lead_up(reading: Reading) -> int:

@@ -7,8 +7,12 @@ _SHORTEST_CHARACTERS = 1000
 _LONGEST_CHARACTERS = 1600
 # From the best place to cut to the worst. Nothing that is said carries over into a sentence that starts so.
 _PLACES = (
-    re.compile(r"(?<=[.!?])\s+(?=(?:She|He) (?:is|has|needs|lives|came)\b|(?:Otherwise|Plan|Obs|Vitals|Also)\b)"),
-    re.compile(r"(?<=[a-z][.!?])\s+(?=[A-Z])(?!(?:Sorry|No|I|Actually|Make|Wait|Oh|It|That|Now|Last|Next|Scratch)\b)"),
+    re.compile(
+        r"(?<=[.!?])\s+(?=(?:She|He) (?:is|has|needs|lives|came)\b|(?:Otherwise|Plan|Obs|Vitals|Also)\b)"
+    ),
+    re.compile(
+        r"(?<=[a-z][.!?])\s+(?=[A-Z])(?!(?:Sorry|No|I|Actually|Make|Wait|Oh|It|That|Now|Last|Next|Scratch)\b)"
+    ),
     re.compile(r"(?<!sorry)(?<!if)\s+(?=(?:she|he|otherwise)\b)", re.I),
     re.compile(r"(?<=[a-z]{4})\s+(?=[a-z]{4})|\s+(?=\S{40})", re.I),
 )

@@ -9,7 +9,13 @@ from bedside.form.rounds.mentions import REACH_CHARACTERS, Mention, find_mention
 
 # An introduction names its bed, room, name and age within this many characters of each other.
 _INTRODUCTION_CHARACTERS = 70
-_HAS_CONTENT = re.compile(r"[0-9]|\b(?:he|she|his|her|allerg\w+|given|pain|stable)\b", re.I)
+_PARTS_APART_CHARACTERS = 30
+# Words that a greeting does not have.
+_HAS_CONTENT = re.compile(
+    r"\b(?:he|she|his|her|allerg\w+|nkda|given|gave|pain|stable|pulse|heart rate|bp|blood pressure|temp\w*|sats|"
+    r"resp(?:s|iratory)?|spo2|hr|bgl|gcs|milligrams?|units)\b|[0-9] ?(?:mg|%)",
+    re.I,
+)
 _CONTENT_SAMPLE = 400
 
 
@@ -42,17 +48,37 @@ class Boundaries:
         settled = current.start
         for mention in find_mentions(text, first, len(text)):
             if _is_another(text, current, mention):
-                current = Identity(start=mention.start)
-                self.starts.append(mention.start)
+                current = self._begin(text, current, mention)
+                self.starts.append(current.start)
             current = noted(current, mention)
             self.mentions.append(mention)
             self._current.append(current)
         return settled
 
+    def _begin(self, text: str, current: Identity, mention: Mention) -> Identity:
+        """The new patient, from the first part of the introduction: "room 2" may be the last patient's too."""
+        parts: list[Mention] = []
+        start = mention.start
+        for part in reversed(self.mentions):
+            is_near = start - part.at <= _PARTS_APART_CHARACTERS and not _HAS_CONTENT.search(
+                text, part.at, start
+            )
+            is_repeat = part.kind != "next" and part.kind in (mention.kind, *(other.kind for other in parts))
+            if not is_near or is_repeat or _ends_a_handover(part) or part.start <= current.start:
+                break
+            parts.insert(0, part)
+            start = min(start, part.start)
+        return _identity(start, parts)
+
     def identity(self, start: int, end: int) -> Identity:
         """Who a stretch is about, whether the nurse or the reader marked it out."""
         first, stop = (bisect_left(self.mentions, at, key=lambda mention: mention.at) for at in (start, end))
         return _identity(start, self.mentions[first:stop])
+
+
+def _ends_a_handover(mention: Mention) -> bool:
+    """As "that was bed 4" does."""
+    return mention.kind in ("bed", "room") and mention.role != "introduces"
 
 
 def _identity(start: int, mentions: Iterable[Mention]) -> Identity:
@@ -74,7 +100,9 @@ def _is_another(text: str, current: Identity, mention: Mention) -> bool:
     if mention.role != "introduces" or mention.start <= current.start:
         return False
     is_known = any((current.bed, current.room, current.name, current.age))
-    has_content = _HAS_CONTENT.search(text, current.start, min(mention.start, current.start + _CONTENT_SAMPLE))
+    has_content = _HAS_CONTENT.search(
+        text, current.start, min(mention.start, current.start + _CONTENT_SAMPLE)
+    )
     if mention.kind == "next":
         return bool(is_known or has_content)
     known: str | None = getattr(current, mention.kind)
@@ -85,5 +113,5 @@ def _is_another(text: str, current: Identity, mention: Mention) -> bool:
     if mention.kind == "name":
         # "Bed 4, Ann Lee ... Mrs Lee is a diabetic" is still Ann Lee.
         said = text[current.start : min(mention.start, current.start + _CONTENT_SAMPLE)].lower()
-        return bool(has_content) and mention.value.split()[-1] not in said
+        return bool(has_content) and mention.is_named and mention.value.split()[-1] not in said
     return bool(has_content) and mention.is_named and mention.opens_sentence and mention.kind != "age"

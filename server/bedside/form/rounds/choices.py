@@ -22,12 +22,16 @@ def parse_choices(stored: Iterable[Mapping[str, object]]) -> list[Choice]:
     try:
         return TypeAdapter(list[Choice]).validate_python(list(stored))
     except ValidationError as error:
-        raise BedsideError(f"A stored choice for this round is not valid: {error.errors()[0]['msg']}.") from error
+        raise BedsideError(
+            f"A stored choice for this round is not valid: {error.errors()[0]['msg']}."
+        ) from error
 
 
 def moved(choice: Choice, old: str, new: str) -> Choice:
     """The choice at the same words of its segment, after the segment's text was edited."""
-    same_start = next((index for index, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old))
+    same_start = next(
+        (index for index, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old)
+    )
     if choice.offset <= same_start:
         return choice.model_copy(update={"offset": min(choice.offset, len(new))})
     return choice.model_copy(update={"offset": max(same_start, choice.offset + len(new) - len(old))})

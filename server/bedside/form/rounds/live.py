@@ -17,8 +17,8 @@ from bedside.form.rounds.boundaries import Boundaries
 from bedside.form.rounds.choices import Choice, moved, parse_choices
 
 _CONTEXT_CHARACTERS = 1000
-# A merge, or a split by hand, also holds back an introduction that is found this near to it.
-_SAME_PLACE_CHARACTERS = 25
+# A merge still holds when an edit moves the introduction by a word or two.
+_SAME_PLACE_CHARACTERS = 10
 
 
 @dataclass(slots=True)
@@ -136,9 +136,11 @@ class Round:
     def _starts(self, first: int) -> list[int]:
         """Where the patients from offset `first` onwards begin."""
         splits = [offset for offset, _ in self._chosen("split") if offset < len(self._text)]
-        decided = splits + [offset for offset, _ in self._chosen("merge")]
+        merges = [offset for offset, _ in self._chosen("merge")]
         found = self._boundaries.starts[bisect_left(self._boundaries.starts, first) :]
-        kept = [start for start in found if all(abs(start - other) > _SAME_PLACE_CHARACTERS for other in decided)]
+        kept = [
+            start for start in found if all(abs(start - other) > _SAME_PLACE_CHARACTERS for other in merges)
+        ]
         return sorted({first, *kept, *(offset for offset in splits if offset > first)})
 
     def _refresh(self, changed_from: int) -> Json:
@@ -147,13 +149,18 @@ class Round:
         old = self._patients[kept:]
         starts = self._starts(old[0].form["start"] if old else 0) if self._text.strip() else []
         known = {key: block for patient in old for key, block in patient.blocks.items()}
-        new = [self._read(start, end, known) for start, end in zip(starts, [*starts[1:], len(self._text)], strict=False)]
+        new = [
+            self._read(start, end, known)
+            for start, end in zip(starts, [*starts[1:], len(self._text)], strict=False)
+        ]
         self._patients[kept:] = new
         old_forms = {patient.form["id"]: patient.form for patient in old}
         new_ids = {patient.form["id"] for patient in new}
         return {
             "full": False,
-            "patients": [patient.form for patient in new if patient.form != old_forms.get(patient.form["id"])],
+            "patients": [
+                patient.form for patient in new if patient.form != old_forms.get(patient.form["id"])
+            ],
             "removed": [patient_id for patient_id in old_forms if patient_id not in new_ids],
         }
 
@@ -164,7 +171,9 @@ class Round:
         for first, stop in find_blocks(self._text, start, end):
             key = self._text[first:stop], self._text[max(start, first - _CONTEXT_CHARACTERS) : first]
             block = patient.blocks[key] = known.get(key) or self._reader.read(*key)
-            said.headings.extend(Heading(one.start + first, one.end + first, one.label) for one in block.headings)
+            said.headings.extend(
+                Heading(one.start + first, one.end + first, one.label) for one in block.headings
+            )
             for fact in map(copy, block.facts):
                 fact.start, fact.end = fact.start + first, fact.end + first
                 said.facts.append(fact)

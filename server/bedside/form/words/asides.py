@@ -53,10 +53,14 @@ def _opens_question(passage: Passage, cue: Cue) -> bool:
     # Without a question mark, "has her insulin at six" is a statement that lacks its subject.
     if passage.word(cue.stop - 1) in ("her", "his", "the", "those"):
         asks = passage.word(cue.first) in ("was", "were", "did", "is")
-        return asks and (cue.first == 0 or passage.pause(cue.first) in (".", "?") or before in ("or", "sorry"))
+        return asks and (
+            cue.first == 0 or passage.pause(cue.first) in (".", "?") or before in ("or", "sorry")
+        )
     if passage.word(cue.first) in ("what", "when") and passage.word(cue.first - 1) == "'s":
         return False
-    return starts_phrase or not (passage.over("statement", cue.first - 1) or passage.over("sign", cue.first - 1))
+    return starts_phrase or not (
+        passage.over("statement", cue.first - 1) or passage.over("sign", cue.first - 1)
+    )
 
 
 def _question_end(passage: Passage, opener: Cue) -> int:
@@ -84,8 +88,14 @@ def _topic_of(passage: Passage, person: Cue) -> int | None:
     if person.meaning == "speaker":
         return person.stop - 1
     index = person.stop
-    if passage.word(index) == "'s" and passage.is_any((*_TOPICS, "allergy"), index + 1):
+    if passage.word(index) == "'s" and (
+        passage.is_any((*_TOPICS, "allergy", "hint"), index + 1) or passage.word(index + 1) in ("is", "was")
+    ):
         return index + 1
+    if passage.word(index) == "who" and not passage.over("having", index + 1):
+        # "Her husband, who is a patient too, has ..."
+        verbs = passage.cues("having", index, min(index + _LONGEST_QUESTION, passage.sentence(index)[1]))
+        return verbs[0].first if verbs and passage.word(verbs[0].first - 1) not in ("he", "she") else None
     if passage.is_any(("sign", "having"), index) and not passage.pause(index):
         return index
     for index in range(person.stop, min(person.stop + _SUBJECT_REACH, passage.sentence(person.first)[1])):
@@ -107,6 +117,15 @@ def _person_end(passage: Passage, person: Cue, topic: int) -> int:
         if pronoun and not _refers_to(passage, pronoun, person):
             return index
         here = next((group for group in _TOPICS if passage.over(group, index)), None)
+        is_new_topic = (
+            here
+            and kind
+            and here != kind
+            and passage.word(index - 1) != "and"
+            and "allergen" not in (here, kind)
+        )
+        if is_new_topic or (kind and passage.over("no_allergies", index)):
+            return index
         if passage.starts_clause(index) and not pronoun:
             goes_on = passage.word(index) in ("and", "who") or (here is not None and here == kind)
             if not goes_on:
@@ -123,7 +142,10 @@ def _refers_to(passage: Passage, pronoun: Cue, person: Cue) -> bool:
 
 def _same_person_again(passage: Passage, person: Cue) -> Iterator[Cue]:
     for pronoun in passage.cues("patient", person.stop, person.stop + _LONGEST_QUESTION):
-        if not _refers_to(passage, pronoun, person) or passage.sentences_between(person.first, pronoun.first) > 1:
+        if (
+            not _refers_to(passage, pronoun, person)
+            or passage.sentences_between(person.first, pronoun.first) > 1
+        ):
             return
         subject = Cue(person.first, pronoun.stop, person.meaning)
         topic = _topic_of(passage, subject)
@@ -145,7 +167,7 @@ def _retractions(passage: Passage) -> Iterator[Cue]:
         earliest = max(passage.sentence(stop - 1)[0], stop - _LONGEST_RETRACTION)
         topics = [index for index in range(earliest, stop) if passage.is_any(_TOPICS, index)]
         if topics and cue.meaning == "corrected":
-            earliest = max(earliest, passage.clause(topics[-1])[0])
+            earliest = next(cue.first for group in _TOPICS if (cue := passage.over(group, topics[-1])))
         yield Cue(earliest, stop, cue.meaning)
 
 

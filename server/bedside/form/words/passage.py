@@ -87,7 +87,11 @@ class Passage:
     def strangers(self, first: int, stop: int, groups: Iterable[str]) -> list[int]:
         """The tokens of a stretch that are neither linking words nor covered by one of `groups`."""
         known = {"link", *groups}
-        return [index for index in range(first, stop) if not self.is_any(known, index)]
+        unknown = (index for index in range(first, stop) if not self.is_any(known, index))
+        return [index for index in unknown if not self._is_adverb(index)]
+
+    def _is_adverb(self, index: int) -> bool:
+        return self.word(index).endswith("ly") and self.word(index) not in ("family", "belly", "supply")
 
     def starts_clause(self, index: int) -> bool:
         return self.pause(index) != "" or self.after("clause", index) is not None

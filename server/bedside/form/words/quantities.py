@@ -40,6 +40,11 @@ def find_quantities(passage: Passage) -> list[Quantity]:
             index += 1
             continue
         quantity = _with_second(passage, quantity)
+        if found and quantity.is_guess and quantity.value == found[-1].value:
+            # "Fifteen, one five" spells the same number out.
+            found[-1].unit, found[-1].stop = found[-1].unit or quantity.unit, quantity.stop
+            index = quantity.stop
+            continue
         found += [quantity, *_with_corrected_unit(passage, quantity)]
         index = found[-1].stop
     for quantity in found:
@@ -53,16 +58,43 @@ def _single(passage: Passage, index: int) -> Quantity | None:
     if number is None:
         # "A gram of paracetamol"
         is_one = passage.word(index) == "a" and unit in ("g", "L", "mg")
-        quantity = Quantity(index, stop, 1, "1", unit=unit) if is_one else None
-    elif passage.is_any(_SPOKEN_FOR, index) and not (unit and passage.word(index - 1) in ("x", "times", "every")):
+        quantity = Quantity(index, stop, 1.0, "1", unit=unit) if is_one else None
+    elif passage.is_any(_SPOKEN_FOR, index) and not (
+        unit and passage.word(index - 1) in ("x", "times", "every")
+    ):
         quantity = None
     else:
-        quantity = Quantity(index, stop, number.value, number.figures, unit=unit)
-        if passage.word(stop) == "s" and not unit:
+        quantity = _digit_by_digit(passage, Quantity(index, stop, number.value, number.figures, unit=unit))
+        if passage.word(stop) in ("s", "'s") and not unit and number.value % 10 == 0:
             quantity.up_to, quantity.stop = number.value + 9, stop + 1
     if quantity and unit and [passage.word(stop + step) for step in range(3)] == ["and", "a", "half"]:
         quantity.value, quantity.stop = quantity.value + 0.5, stop + 3
     return quantity
+
+
+def _digit_by_digit(passage: Passage, quantity: Quantity) -> Quantity:
+    """ "Nine two" is 92."""
+    index = quantity.stop
+    digits = [token.number for token in passage.tokens[quantity.first : index + 1]]
+    if len(digits) != 2 or passage.pause(index) or passage.is_any(_SPOKEN_FOR, index):
+        return quantity
+    figures = "".join(
+        digit.figures for digit in digits if digit and digit.style == "words" and digit.value < 10
+    )
+    unit, stop = _unit(passage, index + 1)
+    if len(figures.partition(".")[0]) != 2 or not all(
+        digit and digit.figures[0] in figures for digit in digits
+    ):
+        return quantity
+    # "At two four milligrams" is a time and a dose, unless it spells out the number before.
+    is_a_count = passage.over("unit", stop) or (
+        unit not in (None, "%") and passage.word(quantity.first - 1) != "#"
+    )
+    return (
+        quantity
+        if is_a_count
+        else Quantity(quantity.first, stop, float(figures), figures, unit=unit, is_guess=True)
+    )
 
 
 def _unit(passage: Passage, index: int) -> tuple[str | None, int]:
@@ -99,7 +131,11 @@ def _with_second(passage: Passage, quantity: Quantity) -> Quantity:
     if out_of or _is_ratio(link, quantity, second):
         return replace(quantity, stop=second.stop, under=second.value, unit=second.unit)
     lead = passage.word(quantity.first - 1)
-    is_change = lead == "from" and not passage.word(quantity.first - 2).startswith(("rang", "anywhere", "var"))
+    is_change = lead in ("from", "up", "down", "by") and not passage.word(quantity.first - 2).startswith(
+        ("rang", "anywhere", "var")
+    )
+    if is_change and link == "to" and quantity.is_plain and lead == "from":
+        return replace(quantity, unit=second.unit)
     is_range = (link in _RANGE_WORDS and not is_change) or (link == "and" and lead == "between")
     if is_range and second.value > quantity.value and quantity.unit in (None, second.unit):
         joined = replace(quantity, stop=second.stop, up_to=second.up_to or second.value, unit=second.unit)

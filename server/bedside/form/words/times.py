@@ -39,7 +39,9 @@ def moments(passage: Passage, first: int, stop: int) -> list[Moment]:
             clock = beside[0]
             when = When(f"{clock.when.text} {words}", tense, clock.when.clock)
             if tense != "now":
-                found[found.index(clock)] = Moment(min(clock.first, cue.first), max(clock.stop, cue.stop), when)
+                found[found.index(clock)] = Moment(
+                    min(clock.first, cue.first), max(clock.stop, cue.stop), when
+                )
     return sorted(found, key=lambda moment: moment.first)
 
 
@@ -63,13 +65,15 @@ def _is_time(passage: Passage, quantity: Quantity) -> bool:
     first, figures = quantity.first, quantity.figures
     if len(figures) == 4 and figures[0] == "0" and "." not in figures:
         return True
-    if _corrects_a_time(passage, first):
+    if _corrects_a_time(passage, first) or _is_in_a_list_of_times(passage, quantity):
         return True
     lead = first - 1 - (passage.word(first - 1) in ("about", "around") and passage.word(first - 2) == "at")
     is_long = len(figures) == 4 and "." not in figures
     if not passage.over("before_clock", lead):
         # "Her 1400 dose", and "the 6 obs".
-        return passage.word(lead) in ("the", "her", "his") and (is_long or bool(passage.over("sign", first + 1)))
+        return passage.word(lead) in ("the", "her", "his") and (
+            is_long or bool(passage.over("sign", first + 1))
+        )
     if is_long:
         return not passage.leading("infusion", first, 3)
     if passage.word(lead) in ("from", "for") or passage.word(quantity.stop) == "of":
@@ -78,6 +82,16 @@ def _is_time(passage: Passage, quantity: Quantity) -> bool:
         return not _awaits_value(passage, lead) and passage.word(lead - 1) not in ("to", "is", "was", "of")
     # "BGL at 6 was 7.2" gives a time, and "resps at 18" a value.
     return not _awaits_value(passage, lead) or _value_follows(passage, quantity.stop)
+
+
+def _is_in_a_list_of_times(passage: Passage, quantity: Quantity) -> bool:
+    """ "At 6, 12 and 18"."""
+    if passage.word(quantity.first - 1) == "and":
+        return passage.over("clock", quantity.first - 2) is not None and passage.pause(quantity.stop) != ""
+    is_followed = passage.word(quantity.stop) == "and" and passage.word(quantity.stop + 1) == "#"
+    return (
+        is_followed and passage.over("clock", quantity.first - 1) is not None and "." not in quantity.figures
+    )
 
 
 def _corrects_a_time(passage: Passage, first: int) -> bool:
@@ -101,7 +115,18 @@ def _awaits_value(passage: Passage, lead: int) -> bool:
             return False
         if passage.is_any(("sign", "hint", "oxygen", "infusion"), index):
             return True
-        if passage.word(index) in ("due", "recheck", "repeat", "again", "given"):
+        if passage.word(index) in (
+            "due",
+            "recheck",
+            "repeat",
+            "again",
+            "given",
+            "checked",
+            "done",
+            "taken",
+            "started",
+            "began",
+        ):
             return False
     return False
 

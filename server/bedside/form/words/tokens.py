@@ -23,11 +23,12 @@ _NAME = re.compile(
     "|".join(rf"\b(?P<{name}>{pattern})" for name, pattern in _NAMES_WITH_NUMBERS.items()), re.I
 )
 _COMA_SCALE = re.compile(r"\b(e) ?[1-4],? ?(v) ?[1-5t],? ?(m) ?[1-6]\b", re.I)
-_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9](?![0-9/:.,]))")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9](?![0-9/:]|[.,][0-9]))")
 _PAUSE_INSIDE_NUMBER = re.compile(r"(?<=\bpoint)[,.]|(?<=\bhundred and)[,.]|[,.](?= point [a-z0-9])", re.I)
+# This sees each number as a run of NUL characters.
 _WORD = re.compile(
-    r"[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|[^\W\d_][^\W_]*|(?<=\w)['’](?:s|d|re|ve|ll|m)\b"
-    r"|[/%°@&+=<>≥≤]|(?<=\d)[:–-](?=\d)|(?<=\d )[–-](?= \d)|(?<![\w)])\?(?=\w)",
+    r"[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|[^\W\d_][^\W_]*|(?<=[\w\0])['’](?:s|d|re|ve|ll|m)\b"
+    r"|[/%°@&+=<>≥≤]|(?<=\0)[:–-](?=\0)|(?<=\0 )[–-](?= \0)|(?<![\w\0)])\?(?=\w)",
     re.I,
 )
 _SPELLINGS = {"n't": "not", "ca": "can", "wo": "will", "@": "at", "–": "-", "slash": "/", "gonna": "will"}
@@ -46,7 +47,9 @@ _HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "erm", "ah", "ahh", "hmm", "
 # No clause ends in one of the first or begins with one of the second, so a mark there is the recogniser's.
 _NEVER_LAST = frozenset("the an of to and or at per his their for with dr mr mrs ms approx than via".split())
 _NEVER_FIRST = frozenset({"of", "per", "/", "%", "'s", "hourly", "o'clock"})
-_NO_SENTENCE_END = frozenset({"is", "was", "are", "were", "on", "over", "has", "gave", "a", "not", "allergic"})
+_NO_SENTENCE_END = frozenset(
+    {"is", "was", "are", "were", "on", "over", "has", "gave", "a", "not", "allergic"}
+)
 # After one of these, "one" is a pronoun.
 _BEFORE_THE_PRONOUN = frozenset(
     "the last next this that latest no first other new another which recent second previous old".split()
@@ -84,7 +87,7 @@ def _scan(text: str) -> Iterator[Token]:
     text = _PAUSE_INSIDE_NUMBER.sub(" ", _DECIMAL_COMMA.sub(".", _blank(text, names)))
     numbers = [Token(NUMBER, number.start, number.end, number=number) for number in find_numbers(text)]
     yield from names + numbers
-    for match in _WORD.finditer(_blank(text, numbers, "0")):
+    for match in _WORD.finditer(_blank(text, numbers, "\0")):
         word = match[0].lower().replace("’", "'")
         for part in _RUN_TOGETHER.get(word, _SPELLINGS.get(word, word)).split():
             yield Token(part, *match.span())
@@ -98,9 +101,6 @@ def _blank(text: str, tokens: list[Token], filler: str = " ") -> str:
     characters = list(text)
     for token in tokens:
         characters[token.start : token.end] = filler * (token.end - token.start)
-        # A figure would join the letter before it into one word.
-        if filler != " " and text[token.start - 1 : token.start].isalpha():
-            characters[token.start : token.end] = " " * (token.end - token.start)
     return "".join(characters)
 
 
