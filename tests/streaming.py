@@ -9,8 +9,16 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.serving import PATIENCE_SECONDS
+from tests.sounds import words
 
 RATE = 16_000
+# The words of two clips that even the smallest model always hears.
+DAUGHTER = ["will", "visit", "tomorrow", "morning"]
+WOUND = ["his", "left", "leg", "clean", "dry"]
+
+
+def clear_words(text):
+    return [word for word in words(text) if word in DAUGHTER + WOUND]
 
 
 def silence(seconds, rate=RATE):
@@ -25,7 +33,7 @@ def audio_of(client, handover):
 
 
 class Socket:
-    """Keeps every frame that it reads in `frames`. It uses the server's token, or an HTTP client's headers."""
+    """Keeps every frame that it reads in `frames`. It sends the server's token, or a client's headers."""
 
     def __init__(self, server, client=None, **options):
         headers = {"Authorization": f"Bearer {server.token}"}

@@ -10,7 +10,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from bedside.errors import BedsideError
-from bedside.files import read_text
+from bedside.files import read_text, split_lines
 
 Locale = Literal["en-AU", "en-GB", "en-US"]
 
@@ -22,7 +22,12 @@ class Settings(BaseSettings):
     """A setting `name` is `BEDSIDE_NAME` in the environment."""
 
     model_config = SettingsConfigDict(
-        env_prefix="BEDSIDE_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+        env_prefix="BEDSIDE_",
+        env_ignore_empty=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        frozen=True,
+        use_attribute_docstrings=True,
     )
 
     data: Path = Field(default_factory=lambda: user_data_path("bedside"))
@@ -57,7 +62,7 @@ class Settings(BaseSettings):
 
     ward: str = "main"
     """The ward of accounts and tokens that are made without naming one."""
-    idle_lock_minutes: float = Field(default=10, gt=0)
+    idle_lock_minutes: float = Field(default=10, gt=0, le=24 * 60)
     """A browser left alone for this long asks for the password again. A recording goes on."""
     oidc_issuer: str | None = None
     """The hospital's OpenID Connect provider. Setting it offers hospital sign-on."""
@@ -72,7 +77,7 @@ class Settings(BaseSettings):
 
     key_file: Path | None = None
     """The key that encrypts text and audio, kept outside the data folder. `bedside encrypt` makes it."""
-    retention_days: float | None = Field(default=None, gt=0)
+    retention_days: float | None = Field(default=None, gt=0, le=100 * 365)
     """Handovers older than this are erased. Unset, they are kept."""
     erasure_log: Path | None = None
     """The list of what was erased or revoked, which a restore obeys. Unset, it is in the data folder."""
@@ -111,7 +116,7 @@ class Settings(BaseSettings):
     @classmethod
     def _read(cls, config: Path) -> dict[str, Any]:
         try:
-            written = tomllib.loads(read_text(config))
+            written = tomllib.loads("\n".join(split_lines(read_text(config))))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise BedsideError(f"{config} is not valid TOML: {error}.") from error
         values = {name.lower().replace("-", "_"): value for name, value in written.items()}
@@ -120,6 +125,9 @@ class Settings(BaseSettings):
                 nearest = get_close_matches(name, cls.model_fields, n=1)
                 hint = f" Did you mean {nearest[0]}?" if nearest else ""
                 raise BedsideError(f"{config} has an unknown setting, {name!r}.{hint}")
+            # Read as a number, `retention_days = true` would erase all but today's handovers.
+            if isinstance(value, bool) and cls.model_fields[name].annotation is not bool:
+                raise BedsideError(f"The setting {name} is wrong: it cannot be true or false.")
             if name in _PATH_SETTINGS and isinstance(value, str):
                 values[name] = config.parent / Path(value).expanduser()
         return values

@@ -24,13 +24,13 @@ class Interpreter:
         interpreter = cls(Expander.load(settings), FormReader.load(settings))
         # Whatever loads on first use should not keep the first nurse waiting.
         trial = "Bed 1, her obs are stable and paracetamol 1 g was given."
-        interpreter.concepts(trial, context="")
+        interpreter.concepts(trial)
         interpreter.round([trial])
         return interpreter
 
-    def concepts(self, text: str, *, context: str) -> tuple[ConceptJson, ...]:
-        """`context` is the handover's text before this."""
-        return tuple(asdict(concept) for concept in self._expander.expand(text, context=context))
+    def concepts(self, text: str, *, context: str = "", after: str = "") -> tuple[ConceptJson, ...]:
+        """`context` is the handover's text before this, and `after` what follows it."""
+        return tuple(asdict(concept) for concept in self._expander.expand(text, context=context, after=after))
 
     def round(self, texts: Sequence[str], choices: Sequence[Any] = ()) -> Round:
         """A reader of one handover's form, for one thread at a time."""

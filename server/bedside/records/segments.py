@@ -68,8 +68,15 @@ class Segments:
         """As the recogniser and corrector left them, before any nurse's change."""
         return self._select(_NEWEST.format("*", "AND author IS NULL"), handover_id)
 
-    def texts(self, handover_id: str, *, limit: int = -1) -> list[str]:
-        rows = self._database.rows(_NEWEST.format("text", "") + " LIMIT ?", handover_id, limit)
+    def replace_concepts(self, handover_id: str, passage: Passage) -> None:
+        """Concepts are worked out from the text, so a better reading of it makes no new revision."""
+        sql = "UPDATE segments SET concepts = ? WHERE handover = ? AND position = ? AND revision = ?"
+        place = handover_id, passage.segment.index, passage.segment.revision
+        self._database.execute(sql, to_json(passage.concepts).decode(), *place)
+
+    def texts(self, handover_id: str, *, first: int = 0, limit: int = -1) -> list[str]:
+        sql = _NEWEST.format("text", "AND position >= ?") + " LIMIT ?"
+        rows = self._database.rows(sql, handover_id, first, limit)
         return [row["text"] for row in rows]
 
     def revisions(self, handover_id: str, index: int) -> list[Passage]:

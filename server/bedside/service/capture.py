@@ -53,7 +53,7 @@ class Capture:
         for passage in passages:
             capture.send(frames.final(passage))
         if passages:
-            capture._transcription.update_form(len(passages) - 1)
+            capture._transcription.interpret(len(passages) - 1)
         return capture
 
     @property

@@ -52,6 +52,16 @@ def final(passage: Passage, draft: str = "") -> Frame:
     return {"type": "final", **segment_json(passage), "draft": draft}
 
 
+def concepts(passage: Passage) -> Frame:
+    segment = passage.segment
+    return {
+        "type": "concepts",
+        "segment": segment.index,
+        "revision": segment.revision,
+        "concepts": passage.concepts,
+    }
+
+
 def form(update: Frame) -> Frame:
     return {"type": "form", **update}
 

@@ -2,6 +2,7 @@
 
 from bedside.records.store import Records
 from bedside.service.rounds import Rounds
+from bedside.service.senses import Senses
 from bedside.service.stages import Stages
 from bedside.service.words import Words
 from bedside.service.workers import Workers
@@ -18,6 +19,9 @@ class Parts:
         # Audio has threads of its own, so a busy database never delays an acknowledgement.
         self.audio_workers = Workers("audio", 8)
         self.text_workers = Workers("text", 4)
+
+    def senses(self, handover_id: str) -> Senses:
+        return Senses(self.stages.now().interpreter, self.records.segments, handover_id)
 
     def close(self) -> None:
         self.rounds.close()

@@ -36,7 +36,8 @@ class Allowances:
         self._by_key: dict[Hashable, Allowance] = {}
 
     def __getitem__(self, key: Hashable) -> Allowance:
-        allowance = self._by_key[key] = self._by_key.pop(key, None) or Allowance(*self._terms)
+        allowance = self._by_key.pop(key) if key in self._by_key else Allowance(*self._terms)
+        self._by_key[key] = allowance
         if len(self._by_key) > _MAX_KEYS:
             del self._by_key[next(iter(self._by_key))]
         return allowance

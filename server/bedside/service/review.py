@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from bedside.errors import BedsideError
 from bedside.records.handovers import Handover
@@ -13,8 +12,7 @@ from bedside.service.captures import Captures
 from bedside.service.changes import item
 from bedside.service.parts import Parts
 from bedside.service.rounds import Form, OpenRound
-from bedside.service.stages import CONTEXT_SEGMENTS, is_english
-from bedside.transcript import Segment
+from bedside.service.stages import is_english
 
 
 class Review:
@@ -68,26 +66,10 @@ class Review:
                 raise Refusal("conflict", "Somebody has changed these words since. Look at them again.")
             new = replace(change(old), author=by)
             if new.segment.text != old.segment.text and is_english(handover.language):
-                new = replace(new, concepts=self._concepts(handover, old, new.segment))
+                new = replace(new, concepts=self._parts.senses(handover.id).find(new.segment, earlier=old))
             stored = self._records.segments.add(handover.id, new)
             self._records.audit.add(by, "edited", handover.id, f"segment {index}, revision {revision + 1}")
             return stored
-
-    def _concepts(self, handover: Handover, old: Passage, segment: Segment) -> tuple[dict[str, Any], ...]:
-        """Found afresh, but for the senses that a nurse has picked."""
-        earlier = self._records.segments.texts(handover.id, limit=segment.index)[-CONTEXT_SEGMENTS:]
-        found = self._parts.stages.now().interpreter.concepts(segment.text, context=" ".join(earlier))
-        shift = len(segment.text) - len(old.segment.text)
-        picked = {}
-        for concept in old.concepts:
-            if concept["picked"]:
-                unmoved = segment.text.startswith(old.segment.text[: concept["end"]])
-                picked[concept["text"], concept["start"] + (0 if unmoved else shift)] = concept
-        return tuple(
-            picked.get((concept["text"], concept["start"]), concept)
-            | {"start": concept["start"], "end": concept["end"]}
-            for concept in found
-        )
 
 
 def pick_sense(passage: Passage, concept_place: int, expansion: str) -> Passage:

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from bedside.pipeline.interpretation import Interpreter
 
 
-# How much of the earlier text helps to choose the sense of a short form.
-CONTEXT_SEGMENTS = 200
-
-
 def is_english(language: str) -> bool:
     """Concepts and the form are read from English only."""
     return language == "en"

@@ -13,12 +13,12 @@ from bedside.records.refusal import Refusal
 from bedside.records.segments import Passage
 from bedside.service import frames
 from bedside.service.parts import Parts
-from bedside.service.stages import CONTEXT_SEGMENTS, Loaded, is_english
+from bedside.service.stages import Loaded, is_english
 from bedside.service.tape import Tape
 from bedside.transcript import Check, Segment
 
 if TYPE_CHECKING:
-    from bedside.pipeline.engine import Stream
+    from bedside.pipeline.stream import Stream
 
 RETRY_SECONDS = 3
 # A segment that ends this near to where the audio broke off may end in half a word.
@@ -48,9 +48,8 @@ class Transcription:
         self._ended = asyncio.Event()
         self._interrupted = False
         self._flush_wanted = False
-        self._texts: list[str] = []
         self._words_shown_already = 0
-        self._form_work: asyncio.Task[None] | None = None
+        self._interpreting: asyncio.Task[None] | None = None
         self._unread: list[int] = []  # segments that the form has yet to follow
         self.draft = ""
 
@@ -80,11 +79,11 @@ class Transcription:
         """Returns once `end` has been called and every word has been stored and sent."""
         try:
             await self._decode_until_done(await self._parts.stages.wait())
-            if self._form_work:
-                await self._form_work
+            if self._interpreting:
+                await self._interpreting
         finally:
-            if self._form_work:
-                self._form_work.cancel()
+            if self._interpreting:
+                self._interpreting.cancel()
 
     async def _decode_until_done(self, loaded: Loaded) -> None:
         while True:
@@ -121,12 +120,12 @@ class Transcription:
                 stream.stop()
             elif self._flush_wanted:
                 stream.flush()
-            return await self._relay(loaded, events)
+            return await self._relay(events)
         finally:
             stream.cancel()
             self._stream = None
 
-    async def _relay(self, loaded: Loaded, events: asyncio.Queue[Event]) -> bool:
+    async def _relay(self, events: asyncio.Queue[Event]) -> bool:
         # After an interruption, a segment waits until it is known whether it is the last.
         held: Final | None = None
         while True:
@@ -136,14 +135,14 @@ class Transcription:
                     self._send(frames.partial(self.draft))
                 case Final() as final if self._interrupted:
                     if held:
-                        await self._settle(loaded, held)
+                        await self._settle(held)
                     held = final
                 case Final() as final:
-                    await self._settle(loaded, final)
+                    await self._settle(final)
                 case Finished():
                     if held:
                         seconds_left = self._tape.received / self._handover.sample_rate - held.segment.end
-                        await self._settle(loaded, held, cut_short=seconds_left < _CUT_SHORT_SECONDS)
+                        await self._settle(held, cut_short=seconds_left < _CUT_SHORT_SECONDS)
                     return True
                 case Failed(error):
                     _log.error("Decoding failed in handover %s.", self._handover.id, exc_info=error)
@@ -155,7 +154,6 @@ class Transcription:
         self._words_shown_already = 0
         if passages and passages[-1].cut_short and passages[-1].author is None:
             self._words_shown_already = len(passages.pop().segment.raw.split())
-        self._texts = [passage.segment.text for passage in passages]
         if self._handover.recogniser != loaded.engine.description:
             records.handovers.set_recogniser(self._handover.id, loaded.engine.description)
         return [passage.segment for passage in passages], self._parts.words.names_for(self._handover)
@@ -164,25 +162,21 @@ class Transcription:
         """While a segment that was cut short is heard again, its words are already on the screen."""
         return " ".join(draft.split()[self._words_shown_already :]) if self._words_shown_already else draft
 
-    async def _settle(self, loaded: Loaded, final: Final, *, cut_short: bool = False) -> None:
+    async def _settle(self, final: Final, *, cut_short: bool = False) -> None:
         segment, draft = final.segment, final.draft
         if segment.end * self._handover.sample_rate > self._tape.saved:
             await self._parts.audio_workers.run(self._tape.save)
-        passage = await self._parts.text_workers.run(self._store, loaded, segment, cut_short)
-        self._texts.append(segment.text)
+        passage = await self._parts.text_workers.run(self._store, segment, cut_short)
         self._words_shown_already = 0
         self.draft = draft
         self._send(frames.final(passage, draft))
-        self.update_form(segment.index)
+        self.interpret(segment.index)
 
-    def _store(self, loaded: Loaded, segment: Segment, cut_short: bool) -> Passage:
+    def _store(self, segment: Segment, cut_short: bool) -> Passage:
         passage = Passage(_with_last_word_doubted(segment) if cut_short else segment, cut_short=cut_short)
         if is_english(self._handover.language):
-            context = " ".join(self._texts[-CONTEXT_SEGMENTS:])
             try:
-                passage = replace(
-                    passage, concepts=loaded.interpreter.concepts(segment.text, context=context)
-                )
+                passage = replace(passage, concepts=self._parts.senses(self._handover.id).find(segment))
             except Exception:
                 _log.exception("Finding concepts failed in handover %s.", self._handover.id)
         records = self._parts.records
@@ -190,22 +184,25 @@ class Transcription:
             records.handovers.set_samples(self._handover.id, self._tape.saved)
             return records.segments.add(self._handover.id, passage)
 
-    def update_form(self, index: int) -> None:
-        """The form follows in the background: no word waits for it."""
+    def interpret(self, index: int) -> None:
+        """The form, and the senses of earlier words, follow in the background: no word waits for them."""
         if is_english(self._handover.language):
             self._unread.append(index)
-            if self._form_work is None or self._form_work.done():
-                self._form_work = asyncio.create_task(self._send_forms())
+            if self._interpreting is None or self._interpreting.done():
+                self._interpreting = asyncio.create_task(self._follow())
 
-    async def _send_forms(self) -> None:
+    async def _follow(self) -> None:
         while self._unread:
             try:
                 await self._parts.stages.wait()
                 indexes, self._unread = self._unread, []
                 self._send(frames.form(await self._parts.rounds.follow(self._handover.id, indexes)))
+                reconsider = self._parts.senses(self._handover.id).reconsider
+                for passage in await self._parts.text_workers.run(reconsider, min(indexes), max(indexes)):
+                    self._send(frames.concepts(passage))
             except Exception:
                 self._unread.clear()
-                _log.exception("Reading the form failed in handover %s.", self._handover.id)
+                _log.exception("Interpreting failed in handover %s.", self._handover.id)
 
 
 def _with_last_word_doubted(segment: Segment) -> Segment:

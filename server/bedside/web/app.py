@@ -17,7 +17,7 @@ from bedside.service.housekeeping import repeat
 from bedside.web import administration, audio, handovers, sign_in, stream, ward
 from bedside.web.addresses import host_names
 from bedside.web.connections import REVOCATION_CHECK_SECONDS, Connections
-from bedside.web.gate import MAX_BODY_BYTES, Gate
+from bedside.web.gate import Gate
 from bedside.web.refusals import answer_errors
 
 _CLIENT_HEADERS = {"Cache-Control": "no-cache", "Service-Worker-Allowed": "/"}
@@ -55,7 +55,6 @@ def create_app(service: Service, *, authority: Path | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=MAX_BODY_BYTES,
         # Error messages can hold patients' words, so none goes to a collector.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -68,11 +69,14 @@ class Gate:
             private = scope["path"].startswith("/v1")
             if private:
                 connection.state.actor = await run_in_threadpool(self._identify, connection)
-            _check_size(connection, MAX_BODY_BYTES if private else _MAX_STRANGER_BODY_BYTES)
+            max_bytes = MAX_BODY_BYTES if private else _MAX_STRANGER_BODY_BYTES
+            if int(connection.headers.get("content-length", 0)) > max_bytes:
+                raise Refusal("too_large", f"A request here may hold {max_bytes:,} bytes at most.")
         except Refusal as refusal:
             await answer(refusal)(scope, receive, send)
             return
-        await self._app(scope, receive, send)
+        # This cuts off a body whose length was not stated.
+        await RequestBodyLimitMiddleware(self._app, max_bytes)(scope, receive, send)
 
     def _check_route_taken(self, connection: HTTPConnection) -> None:
         try:
@@ -111,12 +115,6 @@ def _check_origin(connection: HTTPConnection) -> None:
     own = f"{'https' if is_secure(connection) else 'http'}://{connection.headers['host']}"
     if (origin or "").lower() != own.lower():
         raise Refusal("forbidden", "This request did not come from Bedside's own page.")
-
-
-def _check_size(connection: HTTPConnection, max_bytes: int) -> None:
-    """A body of unstated length is cut off by the application's own limit."""
-    if int(connection.headers.get("content-length", 0)) > max_bytes:
-        raise Refusal("too_large", f"A request here may hold {max_bytes:,} bytes at most.")
 
 
 def _with_headers(send: Send, *, secure: bool) -> Send:

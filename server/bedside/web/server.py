@@ -25,6 +25,7 @@ from bedside.web import addresses
 from bedside.web.app import create_app
 from bedside.web.certificates import ward_certificate
 from bedside.web.logs import log_privately
+from bedside.web.protocols import impatient_protocols
 from bedside.web.stream import MAX_MESSAGE_BYTES
 
 _LAST_REQUESTS_SECONDS = 5
@@ -39,9 +40,11 @@ class Server(uvicorn.Server):
 
     def __init__(self, service: Service, app: FastAPI, announce: Callable[[str], None]) -> None:
         settings = service.settings
+        http, websocket = impatient_protocols(settings.socket_timeout_seconds)
         config = uvicorn.Config(
             app,
-            ws="websockets-sansio",
+            http=http,
+            ws=websocket,
             ws_max_size=MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,
             ssl_certfile=settings.tls_certificate,

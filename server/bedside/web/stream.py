@@ -147,8 +147,6 @@ class _Reader:
             self._started().flush()
         elif kind == "stop":
             self._started().stop()
-        else:
-            raise _bad("A client's frame is of type start, flush or stop.")
 
     async def _start(self, start: Start) -> None:
         if self._capture:

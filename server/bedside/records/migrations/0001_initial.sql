@@ -25,7 +25,7 @@ CREATE INDEX handovers_by_age ON handovers (created);
 CREATE INDEX handovers_unsettled ON handovers (number) WHERE NOT settled;
 CREATE INDEX handovers_unpacked ON handovers (number) WHERE NOT packed;
 
--- One row for each revision. Rows are added and never changed.
+-- One row for each revision. Only its concepts are ever changed.
 CREATE TABLE segments (
     handover TEXT NOT NULL REFERENCES handovers (id) ON DELETE CASCADE,
     position INTEGER NOT NULL,

@@ -1,0 +1,65 @@
+"""uvicorn's protocols, with a limit on how long a client may take to send a request or to read."""
+
+import asyncio
+from typing import ClassVar
+
+import h11
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+
+class _DropsSlowReaders(asyncio.Protocol):
+    """Closing is not enough: it waits for the unread bytes, and holds the connection meanwhile."""
+
+    timeout_seconds: ClassVar[float]
+    transport: asyncio.Transport
+    _unread: asyncio.TimerHandle | None = None
+
+    def pause_writing(self) -> None:
+        self._unread = asyncio.get_running_loop().call_later(self.timeout_seconds, self.transport.abort)
+        super().pause_writing()
+
+    def resume_writing(self) -> None:
+        if self._unread:
+            self._unread.cancel()
+        super().resume_writing()
+
+
+class _Http(_DropsSlowReaders, H11Protocol):
+    _unsent: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._expect_request()
+
+    def on_response_complete(self) -> None:
+        self._unsent.cancel()
+        self._expect_request()
+        super().on_response_complete()
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self._unsent.cancel()
+        super().handle_websocket_upgrade(event)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._unsent.cancel()
+        super().connection_lost(exc)
+
+    def _expect_request(self) -> None:
+        self._unsent = self.loop.call_later(self.timeout_seconds, self._drop_if_still_sending)
+
+    def _drop_if_still_sending(self) -> None:
+        if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+            self.transport.abort()
+
+
+def impatient_protocols(seconds: float) -> tuple[type[asyncio.Protocol], type[asyncio.Protocol]]:
+    """The classes for HTTP and for WebSockets."""
+
+    class Http(_Http):
+        timeout_seconds = seconds
+
+    class WebSocket(_DropsSlowReaders, WebSocketsSansIOProtocol):
+        timeout_seconds = seconds
+
+    return Http, WebSocket
