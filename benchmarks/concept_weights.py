@@ -20,9 +20,9 @@ from bedside.settings import Locale
 
 SENTENCES = Path(__file__).parent / "data" / "abbreviations-development.jsonl"
 FOLDS = 5
-SHRINKAGE = 1.0
-# The sentences favour rare senses and tidy case, so they cannot teach these.
-FIXED = {"how_common": 1.0, "letter_case": 2.0, "spelt_out": 3.0}
+SHRINKAGE = 1.5
+# The sentences favour rare senses and tidy case, and seldom try the other two, so they cannot teach these.
+FIXED = {"how_common": 1.0, "letter_case": 2.0, "cue_neighbours": 1.5, "spelt_out": 2.0}
 
 Case = tuple[Scores, int]  # the evidence, and which reading is right
 

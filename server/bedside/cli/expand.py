@@ -75,5 +75,6 @@ def _print_for_people(concepts: "list[Concept]", heading: str) -> None:
             meaning = f"{concept.expansion}: {concept.plain}" if concept.expansion else "not known"
         cui = "?" if concept.ambiguous else concept.cui or "CUI-less"
         typer.echo(f"{concept.text:<{term_width}}  {cui:<8}  {meaning}")
-        if concept.warning:
-            typer.echo(f"{'':<{term_width}}  {'':<8}  {concept.warning}")
+        possible = concept.senses if concept.ambiguous else concept.senses[:1]
+        for warning in dict.fromkeys(sense.warning for sense in possible if sense.warning):
+            typer.echo(f"{'':<{term_width}}  {'':<8}  {warning}")

@@ -16,7 +16,7 @@ DIMENSIONS = 384
 Vectors = NDArray[np.float32]
 
 _MAX_TOKENS = 96
-_REMEMBERED_WORDS = 4096
+_REMEMBERED_TEXTS = 4096
 
 
 class Encoder:
@@ -33,7 +33,7 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(self.model_path, options, ["CPUExecutionProvider"])
-        self.word = lru_cache(_REMEMBERED_WORDS)(self.text)
+        self.remembered = lru_cache(_REMEMBERED_TEXTS)(self.text)
 
     def text(self, text: str) -> Vectors:
         return self.text_and_gap(text)[0]

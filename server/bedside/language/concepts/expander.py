@@ -1,7 +1,8 @@
 """Finds the short forms, drugs and conditions in a text, and says what each means there."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -10,50 +11,64 @@ import numpy as np
 
 from bedside.errors import BedsideError
 from bedside.language.concepts.concept import Concept, Kind, Sense
-from bedside.language.concepts.evidence import Evidence, Scores, probabilities
+from bedside.language.concepts.evidence import SURE, Evidence, Scores, probabilities
 from bedside.language.concepts.inventory import Inventory, Reading, form_key
 from bedside.language.concepts.outside import Outside
-from bedside.language.concepts.passage import Gloss, Passage
+from bedside.language.concepts.passage import Gloss, Passage, Surroundings
 from bedside.language.concepts.spoken import SpokenTerms
 from bedside.language.concepts.spotting import Spot, Spotter
 from bedside.language.concepts.wording import UNIT_TYPE, fitted
 from bedside.language.lexicon import Lexicon
+from bedside.language.spellings import zipf
 from bedside.settings import Settings
 
 CONTEXT_CHARACTERS = 1500
-SURE = 0.75  # a sense less likely than this is shown as undecided
+AFTER_CHARACTERS = 400
 
 _PICKED_LOG_ODDS = math.log(200)
 # Whoever names a span has said that it is a short form.
 _ASKED_FOR_LOG_ODDS = math.log(30)
-_SHOUTING_LETTERS = 10
+_SHOUT_CHARACTERS = 30
+_CAPITALISED_WORD = re.compile(r"\b[A-Z]{3,}\b")
+_EVERYDAY_ZIPF = 3.3
 
 
 @dataclass(frozen=True)
 class _Scene:
-    """A text with what came before it. Most segments hold nothing doubtful, so it is read only on demand."""
+    """A text among its neighbours. Most segments hold nothing doubtful, so they are read only on demand."""
 
-    expander: "Expander"
+    read: Callable[[str], Passage]
+    short_forms: Container[str]
     text: str
-    context: str
+    before: str
+    after: str
     picks: Mapping[str, str]
+    defined: Mapping[str, str]
 
     @cached_property
     def passage(self) -> Passage:
-        return self.expander.passage(self.context + self.text)
+        return self.read(self.before + self.text + self.after)
 
     @cached_property
-    def in_capitals(self) -> bool:
-        """Text typed wholly in capitals says nothing by its case."""
-        words = [word for word in self.text.split() if len(word) > 4 and word.isalpha()]
-        return self.text.isupper() and sum(map(len, words)) >= _SHOUTING_LETTERS
+    def has_capitals(self) -> bool:
+        return not (self.before + self.text).islower()
+
+    def shouted(self, spot: Spot) -> bool:
+        """Among ordinary words typed in capitals, a short form says nothing by its case."""
+        around = self.text[max(0, spot.start - _SHOUT_CHARACTERS) : spot.end + _SHOUT_CHARACTERS]
+        words = map(str.lower, _CAPITALISED_WORD.findall(around))
+        everyday = sum(zipf(word) > _EVERYDAY_ZIPF and word not in self.short_forms for word in words)
+        return everyday >= (1 if around.isupper() else 2) and self.text[spot.start : spot.end].isupper()
 
     def place(self, spot: Spot) -> tuple[int, int]:
-        return len(self.context) + spot.start, len(self.context) + spot.end
+        return len(self.before) + spot.start, len(self.before) + spot.end
 
     def written(self, spot: Spot) -> str:
-        written = self.text[spot.start : spot.end - spot.plural].replace(".", "")
-        return written.lower() if self.in_capitals else written
+        """The short form as its case is judged: singular, and in capitals if it was dotted."""
+        written = self.text[spot.start : spot.end - spot.plural]
+        if "." in written:
+            return written.replace(".", "").upper()
+        return written.lower() if self.shouted(spot) else written
 
 
 class Expander:
@@ -71,7 +86,7 @@ class Expander:
             for reading in readings
             if len(readings) > 1 or reading.usage.cues
         )
-        self.evidence = Evidence(usages, self.passage)
+        self._evidence = Evidence(usages, self._passage)
 
     @classmethod
     def load(cls, settings: Settings) -> Self:
@@ -84,22 +99,37 @@ class Expander:
         text: str,
         *,
         context: str = "",
+        after: str = "",
         spans: Iterable[tuple[int, int]] | None = None,
         picks: Mapping[str, str] | None = None,
     ) -> list[Concept]:
         """The concepts of `text` in order, or one for each of `spans` in their order.
 
-        `context` is what was said before, of which only the end is read. `picks` gives the expansion
-        that a nurse chose for a short form earlier on; it is followed unless the sentence says otherwise.
+        `context` is what was said before and `after` what followed; only the nearer end of each is read.
+        `picks` gives the expansion that a nurse chose for a short form earlier on. It is followed
+        unless the sentence plainly says otherwise.
         """
-        scene = self._scene(text, context, picks or {})
-        defined = self._outside.definitions(scene.context + text)
+        scene = self._scene(text, context, after, picks or {})
         if spans is not None:
-            return [self._asked_for(scene, defined, start, end) for start, end in spans]
-        found = [*self._short_forms(scene, defined), *self._spoken_terms(text)]
-        return _longest_first(found)
+            return [self._asked_for(scene, start, end) for start, end in spans]
+        return _longest_first([*self._short_forms(scene), *self._spoken_terms(text)])
 
-    def passage(self, text: str) -> Passage:
+    def evidence_at(self, text: str, start: int, end: int) -> tuple[list[Reading], Scores]:
+        """The readings of the short form at a place, and the evidence for each, to fit the weights on."""
+        spot = self._spotter.read(text, start, end, any_plural=True)
+        if spot is None:
+            raise BedsideError(f"{text[start:end]} is not a known short form.")
+        readings = self.inventory.readings[spot.key]
+        return readings, self._gather(self._scene(text, "", "", {}), spot, readings)[0]
+
+    def _scene(self, text: str, context: str, after: str, picks: Mapping[str, str]) -> _Scene:
+        before = f"{context[-CONTEXT_CHARACTERS:]} "
+        picked = {form_key(short_form): expansion for short_form, expansion in picks.items()}
+        defined = self._outside.definitions(before + text)
+        following = f" {after[:AFTER_CHARACTERS]}"
+        return _Scene(self._passage, self.inventory.readings, text, before, following, picked, defined)
+
+    def _passage(self, text: str) -> Passage:
         """The text with its drugs' classes, and with those short forms spelt out that have one sense."""
         glosses = []
         for spot in self._spotter.find(text):
@@ -111,31 +141,14 @@ class Expander:
             glosses.append(Gloss(mention.start, mention.end, meaning, is_drug=True))
         return Passage(text, glosses)
 
-    def evidence_at(self, text: str, start: int, end: int) -> tuple[list[Reading], Scores]:
-        """The readings of the short form at a place, and the evidence for each, to fit the weights on."""
-        spot = self._spotter.read(text, start, end, any_plural=True)
-        if spot is None:
-            raise BedsideError(f"{text[start:end]} is not a known short form.")
-        readings = self.inventory.readings[spot.key]
-        return readings, self._gather(self._scene(text, "", {}), spot, readings)
-
-    def _scene(self, text: str, context: str, picks: Mapping[str, str]) -> _Scene:
-        earlier = context[-CONTEXT_CHARACTERS:] + " " if context else ""
-        return _Scene(self, text, earlier, {form_key(form): sense for form, sense in picks.items()})
-
-    def _short_forms(self, scene: _Scene, defined: Mapping[str, str]) -> Iterator[Concept]:
+    def _short_forms(self, scene: _Scene) -> Iterator[Concept]:
         spots = list(self._spotter.find(scene.text))
-        unknown = self._outside.unknown_short_forms(scene.text, spots, defined)
-        for spot in (*spots, *unknown):
-            readings = self._readings(scene, spot, defined)
-            if not readings or spot.key in self.inventory.on_request:
-                continue
-            if self._needs_a_cue(spot.key, scene.written(spot)):
-                if not self.evidence.has_cue(readings, scene.passage.patterns(*scene.place(spot))):
-                    continue
-            concept = self._choose(scene, spot, readings)
-            if concept.expansion is not None:
-                yield concept
+        for spot in (*spots, *self._outside.unknown_short_forms(scene.text, spots, scene.defined)):
+            readings = self._readings(scene, spot)
+            if readings and self._is_short_here(scene, spot, readings):
+                concept = self._choose(scene, spot, readings)
+                if concept.expansion is not None:
+                    yield concept
 
     def _spoken_terms(self, text: str) -> Iterator[Concept]:
         for start, end, kind, sense in self._spoken.find(text):
@@ -143,62 +156,75 @@ class Expander:
         for start, end, sense in self._outside.conditions(text):
             yield self._concept(text, Spot(start, end, ""), "condition", [sense])
 
-    def _asked_for(self, scene: _Scene, defined: Mapping[str, str], start: int, end: int) -> Concept:
+    def _asked_for(self, scene: _Scene, start: int, end: int) -> Concept:
         text = scene.text
         if not 0 <= start < end <= len(text):
             raise BedsideError(f"The span {start} to {end} is not within the text's {len(text)} characters.")
         written = text[start:end]
-        spot = self._spotter.read(text, start, end, any_plural=True) or Spot(start, end, form_key(written))
-        whole = self._spoken.read(written)
-        readings = (
-            [] if whole and spot.key not in self.inventory.readings else self._readings(scene, spot, defined)
+        spot = self._spotter.read(text, start, end, any_plural=True)
+        if spot is None and (spoken := self._spoken.read(written)):
+            return self._concept(text, Spot(start, end, ""), spoken[0], [spoken[1]])
+        spot = spot or self._spotter.within(text, start, end) or Spot(start, end, form_key(written))
+        readings = self._readings(scene, spot)
+        if not readings:
+            return Concept(start, end, written)
+        return replace(
+            self._choose(scene, spot, readings, asked_for=True), start=start, end=end, text=written
         )
-        if readings:
-            return self._choose(scene, spot, readings, asked_for=True)
-        if whole:
-            return self._concept(text, spot, whole[0], [whole[1]])
-        return Concept(start, end, written)
 
-    def _readings(self, scene: _Scene, spot: Spot, defined: Mapping[str, str]) -> list[Reading]:
+    def _readings(self, scene: _Scene, spot: Spot) -> list[Reading]:
         written = scene.text[spot.start : spot.end]
-        known = self.inventory.readings.get(spot.key, [])
-        if written in defined:
-            return [self._outside.as_defined(defined[written], self.inventory)]
-        return known or self._outside.readings(written)
+        if written in scene.defined:
+            return [self._outside.as_defined(scene.defined[written], self.inventory)]
+        return self.inventory.readings.get(spot.key) or self._outside.readings(written)
+
+    def _is_short_here(self, scene: _Scene, spot: Spot, readings: Sequence[Reading]) -> bool:
+        if self._needs_a_cue(spot.key, scene.written(spot)):
+            return self._evidence.has_cue(readings, scene.passage.patterns(*scene.place(spot)))
+        return spot.key not in self.inventory.on_request
 
     def _needs_a_cue(self, key: str, written: str) -> bool:
-        if key in self.inventory.letters:
-            return True
-        plainly_short = written.isupper() or "." in written or written[1:] != written[1:].lower()
-        return key in self.inventory.capitals and not plainly_short
+        has_inner_capital = written[1:] != written[1:].lower()
+        return key in self.inventory.letters or (key in self.inventory.capitals and not has_inner_capital)
 
-    def _gather(self, scene: _Scene, spot: Spot, readings: Sequence[Reading]) -> Scores:
-        return self.evidence.gather(readings, scene.written(spot), scene.passage.around(*scene.place(spot)))
+    def _gather(self, scene: _Scene, spot: Spot, readings: Sequence[Reading]) -> tuple[Scores, Surroundings]:
+        place = scene.passage.around(*scene.place(spot))
+        cased = scene.has_capitals and not scene.shouted(spot)
+        return self._evidence.gather(readings, scene.written(spot), cased, place), place
 
     def _choose(
-        self, scene: _Scene, spot: Spot, readings: Sequence[Reading], asked_for: bool = False
+        self, scene: _Scene, spot: Spot, readings: Sequence[Reading], *, asked_for: bool = False
     ) -> Concept:
-        scores = np.zeros(1)
+        """The concept has no expansion if the ordinary word is likeliest."""
+        senses, decided = [readings[0].sense], True
         if len(readings) > 1:
-            scores = self._gather(scene, spot, readings) @ self.evidence.weights
-        for index, reading in enumerate(readings):
-            if reading.sense is None:
-                scores[index] -= _ASKED_FOR_LOG_ODDS * asked_for
-            elif reading.sense.expansion == scene.picks.get(spot.key):
-                scores[index] += _PICKED_LOG_ODDS
-        chances = probabilities(scores)
-        ranked = [readings[index].sense for index in np.argsort(-chances, kind="stable")]
-        senses = [sense for sense in ranked if sense]
-        if ranked[0] is None:
-            return Concept(
-                spot.start, spot.end, scene.text[spot.start : spot.end], alternatives=tuple(senses)
-            )
-        concept = self._concept(scene.text, spot, "abbreviation", senses)
-        if chances.max() >= SURE and readings[0].certain:
-            return concept
-        # While it may be the dangerous sense, the warning stands.
-        warning = next((sense.warning for sense in senses if sense.warning), None)
-        return replace(concept, ambiguous=True, warning=warning)
+            senses, decided = self._rank(scene, spot, readings, asked_for)
+        offered = [sense for sense in senses if sense]
+        if senses[0] is None:
+            return Concept(spot.start, spot.end, "", alternatives=tuple(offered))
+        concept = self._concept(scene.text, spot, "abbreviation", offered)
+        return replace(concept, ambiguous=not (decided and readings[0].certain))
+
+    def _rank(
+        self, scene: _Scene, spot: Spot, readings: Sequence[Reading], asked_for: bool
+    ) -> tuple[list[Sense | None], bool]:
+        """The senses, likeliest first, and whether the context decides among them."""
+        evidence, place = self._gather(scene, spot, readings)
+        senses = [reading.sense for reading in readings]
+        is_word = np.array([sense is None for sense in senses])
+        is_picked = np.array(
+            [bool(sense and sense.expansion == scene.picks.get(spot.key)) for sense in senses]
+        )
+        scores = evidence @ self._evidence.weights
+        chances = probabilities(
+            scores + is_picked * _PICKED_LOG_ODDS - is_word * asked_for * _ASKED_FOR_LOG_ODDS
+        )
+        order = np.argsort(-chances, kind="stable")
+        if is_picked[order[0]] or is_word[order[1]]:
+            decided = bool(chances[order[0]] >= SURE)
+        else:
+            decided = self._evidence.decides(evidence, chances, place)
+        return [senses[index] for index in order], decided
 
     def _concept(self, text: str, spot: Spot, kind: Kind, senses: Sequence[Sense]) -> Concept:
         def in_place(sense: Sense) -> Sense:

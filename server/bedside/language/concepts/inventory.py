@@ -19,6 +19,7 @@ from bedside.tables import Row, read_rows
 FOLDER = CONFIG / "concepts"
 CUI = re.compile(r"C\d{7}")
 SLOT = "_"  # stands for the short form in cues and examples
+ORDINARY_TYPE = "Ordinary Word"
 
 CONDITION_TYPES = frozenset(
     {
@@ -86,8 +87,9 @@ class Inventory:
         self.letters = frozenset(ordinary["letters"].split())
         self.on_request = frozenset(ordinary["on_request"].split())
         for word, use in ordinary["weighed"].items():
-            usage = Usage(word, "Ordinary Word", word, tuple(use["cues"]), tuple(use["examples"]))
-            self.readings[word].append(Reading(None, usage, use.get("weight", _ORDINARY_WEIGHT)))
+            usage = Usage(word, ORDINARY_TYPE, word, tuple(use["cues"]), tuple(use["examples"]))
+            spellings = (word.title(),) if use.get("is_a_name") else (word,)
+            self.readings[word].append(Reading(None, usage, use.get("weight", _ORDINARY_WEIGHT), spellings))
 
         for path in sorted(ward_folder.glob("*.[ct]sv")) if ward_folder else ():
             for row in _sense_rows(path):
@@ -97,12 +99,15 @@ class Inventory:
         name = row["expansion"]
         sense = self._sense(row)
         use = self._usage.get(name, {})
+        examples = _split(row["examples"], ";")
+        if any(example.count(SLOT) != 1 for example in examples):
+            raise BedsideError(f"{row.place}: write each example with one {SLOT} in the short form's place.")
         usage = Usage(
             name,
             sense.semantic_type,
             f"{name}. {row['plain']}",
             (*use.get("cues", ()), *_split(row["cues"], ",")),
-            (*use.get("examples", ()), *_split(row["examples"], ";")),
+            (*use.get("examples", ()), *examples),
         )
         self.senses[term_key(name)] = sense
         spoken = _split(row["other_names"], ",") + [name] * (sense.semantic_type in CONDITION_TYPES)

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ class Linker:
         self._tokenizer = spacy.blank("en")
         self._detector = AbbreviationDetector(self._tokenizer)
         self._lock = threading.Lock()
+        # spaCy warns each time that the detector finds no definition in a bracket.
+        warnings.filterwarnings("ignore", r"\[W036\]", module="scispacy")
 
     def senses(self, name: str, *, short: bool) -> list[Sense]:
         """The concepts that have this name, among the short forms or else among the full names."""

@@ -27,10 +27,7 @@ _NEXT_PATIENT = re.compile(
 )
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ings?|ed|es|s|e|ic|ia|y)\Z")
 _FUNCTION_WORDS = frozenset(
-    """a about after again all also am an and any are as at be because been before being but by can could did
-    do does for from get got had has have he he's her him his how i if in into is it it's its just me more my
-    no not now of off on or our out over she she's so some still than that the their them then there they this
-    to today up us very was we were what when which while who will with would you""".split()
+    ["a", "about", "after", "again", "all", "also", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "before", "being", "but", "by", "can", "could", "did", "do", "does", "for", "from", "get", "got", "had", "has", "have", "he", "he's", "her", "him", "his", "how", "i", "if", "in", "into", "is", "it", "it's", "its", "just", "me", "more", "my", "no", "not", "now", "of", "off", "on", "or", "our", "out", "over", "she", "she's", "so", "some", "still", "than", "that", "the", "their", "them", "then", "there", "they", "this", "to", "today", "up", "us", "very", "was", "we", "were", "what", "when", "which", "while", "who", "will", "with", "would", "you"]
 )
 
 
@@ -117,7 +114,7 @@ class Passage:
 
 def pattern(cue: str) -> str:
     """A cue as `Surroundings.patterns` would hold it."""
-    return " ".join(_word(token) for token in _TOKEN.findall(cue))
+    return cue if DRUG in cue else " ".join(_word(token) for token in _TOKEN.findall(cue))
 
 
 @lru_cache(maxsize=20_000)

@@ -10,13 +10,16 @@ from bedside.language.phrases import TITLES
 from bedside.language.spellings import zipf
 
 _PIECE = re.compile(r"[^\W_]+")
-_JOINT = re.compile(r"\.?[ \u00a0]|[.\-‐‑]| ?[&+] ?|/")
+_JOINT = re.compile(r"\.?[ \u00a0]|[.\-‐‑]| ?[&+] ?|/|['’](?=e?d\b)")
 _BREAK = re.compile(r"[\s.\-‐‑]+")
 _AFTER_APOSTROPHE = re.compile(r"(?<=\w['’])")
 _WITH_FIGURES = re.compile(r"\d*(?P<letters>[^\W\d_]+)\d*")
 _WORD_BEFORE = re.compile(r"([A-Za-z]+)\.? \Z")
-_NAME_AFTER = re.compile(r"\.? [A-Z][a-z'’]")
+_NAME_AFTER = re.compile(r"(\.?) ([A-Z][a-z'’]+)")
+_CORE = re.compile(r"[\W\d]*(.+?)(?:['’]\w+)?[\W\d]*")
 _LONGEST_FORM_PIECES = 5
+_LONGEST_FORM_CHARACTERS = 40
+_FUNCTION_WORD_ZIPF = 5.5  # "Ms. She" ends a sentence, and "Ms. Shaw" does not
 _UNCOMMON_ZIPF = 2.7  # "ecgs" is rarer than this, and "loss" and "pads" are commoner
 
 
@@ -37,6 +40,13 @@ class Spotter:
             for reading in readings
             for spelling in reading.spellings
         }
+        self._names = {
+            spelling
+            for readings in inventory.readings.values()
+            for reading in readings
+            for spelling in reading.spellings
+            if reading.sense is None and spelling.istitle()
+        }
         self._phrases = {_phrase(spelling) for spelling in self._spellings}
         self._beginnings = {key[:length] for key in self._keys for length in range(1, len(key))}
 
@@ -48,7 +58,7 @@ class Spotter:
             if piece.start() < position or _AFTER_APOSTROPHE.match(text, piece.start()):
                 continue
             spot = self._longest(text, pieces[index : index + _LONGEST_FORM_PIECES])
-            if spot and not _is_a_name(text, spot):
+            if spot and not _is_a_name(text, spot, self._names):
                 position = spot.end
                 yield spot
 
@@ -64,9 +74,14 @@ class Spotter:
             return Spot(start, end, singular, plural=True)
         if key in self._keys:
             return Spot(start, end, key)
-        if could_be_plural and (any_plural or (len(singular) > 2 and zipf(key) < _UNCOMMON_ZIPF)):
+        if could_be_plural and (any_plural or (key[-2] != "s" and zipf(key) < _UNCOMMON_ZIPF)):
             return Spot(start, end, singular, plural=True)
         return None
+
+    def within(self, text: str, start: int, end: int) -> Spot | None:
+        """The short form that text[start:end] is, but for figures, spaces, punctuation or an 's or 'd."""
+        core = _CORE.fullmatch(text, start, end) if end - start <= _LONGEST_FORM_CHARACTERS else None
+        return self.read(text, *core.span(1), any_plural=True) if core else None
 
     def _longest(self, text: str, pieces: list[re.Match[str]]) -> Spot | None:
         first = pieces[0]
@@ -118,7 +133,7 @@ def _with_final_dot(text: str, spot: Spot) -> Spot:
     return Spot(spot.start, spot.end + 1, spot.key) if dotted else spot
 
 
-def _is_a_name(text: str, spot: Spot) -> bool:
+def _is_a_name(text: str, spot: Spot, names: set[str]) -> bool:
     """Whether it is the "Ng" of "Dr Ng", or the "Mr" of "Mr Lee"."""
     written = text[spot.start : spot.end]
     if written.isupper():
@@ -126,4 +141,7 @@ def _is_a_name(text: str, spot: Spot) -> bool:
     before = _WORD_BEFORE.search(text[max(0, spot.start - 12) : spot.start])
     if written.istitle() and before and before[1].lower() in TITLES and not before[1].isupper():
         return True
-    return spot.key in TITLES and _NAME_AFTER.match(text, spot.end) is not None
+    following = _NAME_AFTER.match(text, spot.end)
+    if following is None or written not in names:
+        return False
+    return not following[1] or (spot.key in TITLES and zipf(following[2].lower()) < _FUNCTION_WORD_ZIPF)

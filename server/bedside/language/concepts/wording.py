@@ -8,8 +8,9 @@ _SENTENCE_START = re.compile(r"(?:\A|[.!?]\s|\n)\s*\Z")
 _AMOUNT = re.compile(
     r"(?<![\w.])(?:(?P<one>1|one|an?|per|every|each)|[\d.]*\d|[a-z]+)\s?\Z|/\Z", re.IGNORECASE
 )
-_HEAD_NOUN = re.compile(r"[A-Za-z]+(?= (?:of|in|on|from|for|through|to|by|with|that|under|\()|\Z)")
-_UNCOUNTED = frozenset("blood care fluid oxygen pressure relief sugar therapy urine".split())
+_HEAD_NOUN = re.compile(r"[A-Za-z]+(?= (?:of|in|on|from|for|through|to|by|with|that|under)\b| \(|\Z)")
+_NEXT_WORD = re.compile(r" (?:scan|tube|line|drain|test|score|team|mask|level|stockings)\b")
+_UNCOUNTED = frozenset(["blood", "care", "fluid", "oxygen", "pressure", "relief", "sugar", "therapy", "urine"])
 _LOOK_BACK_CHARACTERS = 16
 
 
@@ -21,6 +22,10 @@ def fitted(wording: str, text: str, start: int, end: int, *, plural: bool, is_un
         plural = amount is not None and not amount["one"] and amount[0] != "/" and " per " not in wording
     if plural:
         wording = _HEAD_NOUN.sub(_plural, wording, count=1)
+    # "CT scan" must not become "CT scan scan".
+    following = _NEXT_WORD.match(text, end)
+    if following and f"{following[0].lower()} " in f"{wording} ":
+        wording = f"{wording} ".partition(f"{following[0].lower()} ")[0]
     if text[start].isupper() and _SENTENCE_START.search(before if start == len(before) else f"…{before}"):
         wording = wording[0].upper() + wording[1:]
     if before[-1:].isalnum():
