@@ -1,5 +1,6 @@
 // Starts the app, and shows the screen that the session and the address call for.
 
+import { contextFor } from "./capture/contexts.js";
 import { banner, button, fill, h } from "./dom.js";
 import { forgetStored } from "./handovers.js";
 import { icon } from "./icons.js";
@@ -84,5 +85,7 @@ watch(
   showScreen,
 );
 
+// If this fails, pressing Record tries again and says why.
+contextFor(null).catch(() => {});
 // A page that cannot be kept still works online, and a recording still outlives a reload.
 prepareForOffline().catch(() => {});

@@ -1,4 +1,4 @@
-import { WORKLET } from "./capture/capture.js";
+import { WORKLET } from "./capture/contexts.js";
 
 /** Keeps a copy of the page's own files, for service-worker.js to serve when the network is down. */
 export async function prepareForOffline() {

@@ -1,12 +1,9 @@
 // Turns a source of sound into frames of samples, at the rate at which the device really runs.
 
 import { Problem } from "../problem.js";
+import { contextFor } from "./contexts.js";
 import { keepScreenOn } from "./wake-lock.js";
 
-export const WORKLET = new URL("worklet.js", import.meta.url);
-
-const HIGHEST_RATE = 96_000; // the server's limit
-const USUAL_RATE = 48_000;
 const LAST_FRAME_WAIT_MS = 1000;
 const SUSPENDED =
   "The device stopped the sound, as it does for a call or the screen lock. Nothing is being recorded.";
@@ -31,25 +28,24 @@ export async function openCapture(source, neededRate, onEnd) {
       "Browsers record only on a secure page. Ask your IT staff for Bedside's https:// address.",
     );
   }
-  const context = openContext(neededRate);
+  const context = await contextFor(neededRate);
+  context.resume(); // now, while the tap still counts
   const closing = new AbortController();
   /** @param {string | null} problem */
   const end = (problem) => closing.signal.aborted || onEnd(problem);
 
-  let sound;
-  try {
-    await context.audioWorklet.addModule(WORKLET);
-    sound = await source(context, end);
-  } catch (error) {
-    context.close();
+  const sound = await source(context, end).catch((error) => {
+    context.suspend();
     throw error;
-  }
+  });
   const framer = new AudioWorkletNode(context, "framer", { channelCount: 1, channelCountMode: "explicit" });
   // Its output is silent, but Safari runs only the nodes that lead to the speakers.
   sound.node.connect(framer).connect(context.destination);
   sound.start();
-  context.resume();
-  context.addEventListener("statechange", () => context.state === "running" || end(SUSPENDED));
+  context.resume(); // again, because opening the microphone can interrupt it
+  context.addEventListener("statechange", () => context.state === "running" || end(SUSPENDED), {
+    signal: closing.signal,
+  });
   keepScreenOn(closing.signal);
 
   return {
@@ -61,22 +57,12 @@ export async function openCapture(source, neededRate, onEnd) {
       closing.abort();
       await lastFrame(framer.port);
       framer.port.close();
+      framer.disconnect();
+      sound.node.disconnect();
       sound.release();
-      if (context.state !== "closed") await context.close();
+      if (context.state === "running") await context.suspend();
     },
   };
-}
-
-/**
- * A rate is asked for only when the device's own will not do, because Firefox refuses any other.
- * @param {number | null} neededRate
- */
-function openContext(neededRate) {
-  const context = new AudioContext();
-  const rate = neededRate ?? (context.sampleRate > HIGHEST_RATE ? USUAL_RATE : context.sampleRate);
-  if (rate === context.sampleRate) return context;
-  context.close();
-  return new AudioContext({ sampleRate: rate });
 }
 
 /**

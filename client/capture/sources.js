@@ -60,6 +60,6 @@ export function sample(fromSeconds) {
     const node = new AudioBufferSourceNode(context, { buffer });
     node.connect(context.destination);
     node.addEventListener("ended", () => onEnd(null));
-    return { node, start: () => node.start(0, fromSeconds), release: () => node.disconnect() };
+    return { node, start: () => node.start(0, fromSeconds), release: () => node.stop() };
   };
 }

@@ -142,7 +142,7 @@ function safety(now, signal) {
  * @param {boolean} isRecording
  */
 function pauseAndStop(recording, isRecording) {
-  const resume = () => Promise.all([pauseRecordings(), recording.resume()]);
+  const resume = () => pauseRecordings().then(() => recording.resume());
   return [
     isRecording
       ? button({ "data-key": "pause" }, () => recording.pause(), icon("pause"), "Pause")

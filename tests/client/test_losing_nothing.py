@@ -1,0 +1,129 @@
+"""The network, the page, the device's storage and the server each fail in mid-handover."""
+
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.serving import wait_until
+from tests.sounds import clip, silence
+from tests.streaming import Socket
+
+STORAGE_IS_FULL = """
+IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError"); };
+"""
+
+
+def handover_ids(api):
+    """Oldest first."""
+    return [handover["id"] for handover in reversed(api.get("/v1/handovers").json()["handovers"])]
+
+
+def test_a_minute_offline_and_a_reload_lose_nothing(open_tablet, wifi, nurse, api):
+    sound = np.concatenate([silence(1), clip("wound"), silence(36), clip("daughter"), silence(120)])
+    tablet = open_tablet(wifi.url, hears=sound).sign_in(nurse)
+    tablet.wait_for("caches.match('/').then(Boolean)")
+    tablet.press("Record")
+    expect(tablet.text).to_contain_text("left leg")
+
+    wifi.cut()
+    tablet.record_for(50)
+    expect(tablet.bar).to_contain_text(re.compile(r"No connection.*The last 0:5\d is safe on this device"))
+    tablet.page.reload()
+    expect(tablet.bar).to_contain_text("The page was closed or reloaded")
+    tablet.press("Resume")
+    tablet.record_for(10)
+    assert tablet.stored_on_device()["frames"] > 0
+
+    wifi.mend()
+    expect(tablet.bar).to_contain_text("Saving as you speak")
+    handover = tablet.stop()
+    assert handover_ids(api) == [handover]
+    tablet.assert_nothing_lost(api, handover)
+    expect(tablet.text).to_contain_text(re.compile("left leg.*daughter will visit.*left leg", re.DOTALL))
+
+
+def test_a_dead_socket_shows_while_the_browser_still_thinks_it_open(open_tablet, wifi, nurse, api):
+    tablet = open_tablet(wifi.url).sign_in(nurse)
+    sockets = []
+    tablet.page.on("websocket", lambda socket: sockets.append(socket))
+    tablet.press("Record")
+    expect(tablet.bar).to_contain_text("Saving as you speak")
+
+    wifi.freeze()
+    expect(tablet.bar).to_contain_text("No connection")
+    assert [socket.is_closed() for socket in sockets] == [False]
+
+    wifi.mend()
+    expect(tablet.bar).to_contain_text("Saving as you speak")
+    tablet.assert_nothing_lost(api, tablet.stop())
+
+
+def test_a_handover_made_wholly_offline_waits_for_its_own_author(open_tablet, wifi, nurse, new_nurse, api):
+    tablet = open_tablet(wifi.url).sign_in(nurse)
+    wifi.cut()
+    tablet.press("Record")
+    tablet.record_for(0.5)
+    tablet.press("Pause")
+    tablet.press("Resume")
+    tablet.record_for(0.5)
+    tablet.press("Stop")
+    expect(tablet.bar).to_contain_text("Stopped")
+
+    tablet.page.context.clear_cookies()
+    wifi.mend()
+    tablet.sign_in(new_nurse())
+    expect(tablet.bar).to_contain_text(f"{nurse} has an unfinished handover on this device")
+    # Each is a moment at which the page decides whether to send it.
+    for _ in range(2):
+        with tablet.page.expect_response("**/auth/session"):
+            pass
+    assert tablet.stored_on_device()["tickets"] == 1
+
+    tablet.press("Sign out")
+    tablet.sign_in(nurse)
+    expect(tablet.bar).to_be_hidden()
+    tablet.assert_nothing_lost(api, *handover_ids(api))
+
+
+def test_full_storage_is_said_and_memory_carries_the_audio(open_tablet, wifi, nurse, api):
+    tablet = open_tablet(wifi.url, script=STORAGE_IS_FULL).sign_in(nurse)
+    tablet.press("Record")
+    expect(tablet.bar).to_contain_text("Saving as you speak")
+    wifi.cut()
+    expect(tablet.bar).to_contain_text("do not close or reload the page")
+    tablet.record_for(1)
+    wifi.mend()
+    tablet.assert_nothing_lost(api, tablet.stop())
+
+
+def test_recording_goes_on_while_the_server_is_killed_and_restarted(tablet, server, api):
+    tablet.press("Record")
+    tablet.record_for(1)
+    server.kill()
+    try:
+        expect(tablet.bar).to_contain_text("No connection")
+    finally:
+        server.start()
+    expect(tablet.bar).to_contain_text("Saving as you speak")
+    tablet.assert_nothing_lost(api, tablet.stop())
+
+
+def test_audio_that_the_server_refuses_can_be_sent_as_a_new_handover(open_tablet, wifi, server, nurse, api):
+    tablet = open_tablet(wifi.url).sign_in(nurse)
+    tablet.press("Record")
+    expect(tablet.bar).to_contain_text("Saved up to 0:01")
+    wifi.cut()
+    (first,) = handover_ids(api)
+    rate = api.get(f"/v1/handovers/{first}").json()["sample_rate"]
+    with Socket(server, server.client(user=nurse)) as elsewhere:
+        elsewhere.start(handover=first, sample_rate=rate)
+        elsewhere.finish()
+    tablet.record_for(0.5)
+
+    wifi.mend()
+    expect(tablet.bar).to_contain_text("stopped somewhere else")
+    tablet.press("Send as a new handover")
+    wait_until(lambda: len(handover_ids(api)) == 2)
+    expect(tablet.bar).to_be_hidden()
+    tablet.assert_nothing_lost(api, *handover_ids(api))
