@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bedside.cli._options import ConfigOption, DataOption, load_settings
+from bedside.cli._terminology import import_vocabulary
 from bedside.errors import BedsideError
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def register(app: typer.Typer) -> None:
     group.command()(add)
     group.command("list")(list_entries)
     group.command()(remove)
+    group.command("import")(import_vocabulary)
     app.add_typer(group, name="vocabulary")
 
 

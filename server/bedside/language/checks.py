@@ -8,9 +8,10 @@ from functools import cache
 from itertools import pairwise
 
 from bedside.language.lexicon import Lexicon
+from bedside.language.morphemes import opposite_of
 from bedside.language.numbers import LABELS, Number, find_numbers
 from bedside.language.phrases import term_key
-from bedside.language.proposals import Proposal
+from bedside.language.proposals import FAR_COST, Proposal
 from bedside.language.quantities import is_ambiguous_thousand
 from bedside.language.rewriting import Rewriting
 from bedside.language.units import DOSE_UNITS, unit_after
@@ -19,8 +20,8 @@ from bedside.transcript import Check, Word
 
 LOW_CONFIDENCE = 0.6
 
-_FAR_COST = 0.9
-_OPPOSITE = re.compile(r"\b([Hh]yp)(er|o)([a-z]+)")
+_ONE_OR_TWO = "This may be one number or two."
+_OPPOSITE = re.compile(r"\b[Hh]yp(?:er|o)[a-z]+")
 
 
 def offer(proposal: Proposal, rewriting: Rewriting) -> Check:
@@ -33,7 +34,7 @@ def offer(proposal: Proposal, rewriting: Rewriting) -> Check:
 def far_fetched(accepted: Sequence[Proposal], rewriting: Rewriting) -> Iterator[Check]:
     """Checks for the drugs that were mended from something not much like them."""
     for proposal in accepted:
-        if proposal.kind == "drug" and proposal.cost >= _FAR_COST:
+        if proposal.kind == "drug" and proposal.cost >= FAR_COST:
             heard = rewriting.raw[proposal.start : proposal.end]
             start, end = rewriting.from_raw(proposal.start, proposal.end)
             yield Check(start, end, "drug", f"This was heard as “{heard}”. Check the drug.")
@@ -58,12 +59,13 @@ def find_checks(rewriting: Rewriting, words: Sequence[Word], lexicon: Lexicon) -
             choices = (said.replace(".", ""), said.rstrip("0").rstrip("."))
             yield Check(number.start, number.end, "number", "The point may mark thousands.", choices)
     for match in _OPPOSITE.finditer(text):
-        opposite = match[1] + ("o" if match[2] == "er" else "er") + match[3]
+        opposite = opposite_of(match[0])
         if not doubted.isdisjoint(range(*match.span())) and lexicon.vocabulary.is_medical(opposite.lower()):
             yield Check(
                 *match.span(), "opposite", "Hyper and hypo sound alike. Check which was meant.", (opposite,)
             )
     yield from _numbers_run_together(text, numbers)
+    yield from _clipped_doses(rewriting)
     for mention in lexicon.find_drugs(text):
         alike = _sound_alikes().get(term_key(mention.drug.name), ())
         if not doubted.isdisjoint(range(mention.start, mention.end)):
@@ -85,15 +87,26 @@ def _teen_or_ten(figures: str) -> tuple[str, ...]:
     return ("1" + figures[0],) if re.fullmatch("[3-9]0", figures) else ()
 
 
+def _clipped_doses(rewriting: Rewriting) -> Iterator[Check]:
+    """A dose said as "two forty milligrams" is written 240 mg, but may be two of 40 mg."""
+    for edit in rewriting.edits:
+        for number in find_numbers(edit.heard) if edit.kind == "number" else ():
+            end = edit.start + len(number.figures)
+            unit = unit_after(rewriting.text, end)
+            countable = re.fullmatch("[1-9][1-9][0-9]", number.figures) and number.style == "clipped"
+            if countable and unit and unit.code in DOSE_UNITS - {"mL"}:
+                yield Check(
+                    edit.start, end, "number", _ONE_OR_TWO, (f"{number.figures[0]} × {number.figures[1:]}",)
+                )
+
+
 def _numbers_run_together(text: str, numbers: list[Number]) -> Iterator[Check]:
     for count, dose in pairwise(numbers):
         labelled = text[max(0, count.start - 12) : count.start].lower().rstrip().endswith(tuple(LABELS))
         if text[count.end : dose.start] == " " and _is_dose(text, dose) and not labelled:
             choices = (f"{count.figures} × {dose.figures}", count.figures + dose.figures)
             whole = "." not in count.figures and 10 <= dose.value < 100
-            yield Check(
-                count.start, dose.end, "number", "This may be one number or two.", choices if whole else ()
-            )
+            yield Check(count.start, dose.end, "number", _ONE_OR_TWO, choices if whole else ())
 
 
 @cache

@@ -18,6 +18,7 @@ from bedside.language.quantities import safe_quantities, spoken_numbers
 from bedside.language.rewriting import Replacement, Rewriting
 from bedside.language.short_forms import propose_abbreviations, propose_beds
 from bedside.language.spelling import respell
+from bedside.language.spellings import REAL_ZIPF, zipf
 from bedside.language.targets import prepare
 from bedside.settings import Locale
 from bedside.transcript import Check, Edit, Word
@@ -75,7 +76,10 @@ class Corrector:
         rewriting = Rewriting(raw)
         rewriting.apply(Replacement(each.start, each.end, each.written, each.kind) for each in accepted)
         for rule in self._written_form(vocabulary, names):
-            rewriting.apply(_within(rule(lead + rewriting.text + tail), len(lead), len(rewriting.text)))
+            # The "six" of "lay six forty milligrams" may be the end of Lasix, so it joins no number.
+            held = {place for each in offered for place in range(*rewriting.from_raw(each.start, each.end))}
+            changes = _within(rule(lead + rewriting.text + tail), len(lead), len(rewriting.text))
+            rewriting.apply(change for change in changes if held.isdisjoint(range(change.start, change.end)))
         checks = [offer(proposal, rewriting) for proposal in offered]
         checks += [*find_checks(rewriting, words, self._lexicon), *far_fetched(accepted, rewriting)]
         first_at = {check.start: check for check in reversed(checks)}
@@ -116,14 +120,18 @@ def _proposals(passage: Passage, names: Sequence[str], doubted: Set[int] = froze
 
 
 def _doubted(passage: Passage, origin: int, words: Sequence[Word]) -> set[int]:
-    """The words that are worth the judge's opinion: all but those heard with confidence."""
+    """The words that are worth the judge's opinion: all but familiar ones, heard with confidence."""
     confident = {
         origin + word.offset + step
         for word in words
         if word.confidence >= _CONFIDENT
         for step in range(len(word.text))
     }
-    return {index for index in passage.open if passage.tokens[index].start not in confident}
+    return {
+        index
+        for index in passage.open
+        if passage.tokens[index].start not in confident or zipf(passage.key(index)) < REAL_ZIPF
+    }
 
 
 def _local_spelling(passage: Passage, names: frozenset[str], locale: Locale) -> Iterator[Replacement]:

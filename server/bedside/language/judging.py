@@ -1,10 +1,11 @@
 """Settles which proposals are written, asking the recogniser where the audio is at hand."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from bedside.language.proposals import SURE, Proposal
+from bedside.language.proposals import FAR_COST, SURE, Proposal
 
 MOST_JUDGED = 6  # they share one pass of the decoder, and the speaker is waiting
 
@@ -29,7 +30,12 @@ def decide(
     offered = [each for each in sure if each.choices]
     written = [each for each in sure if not each.choices]
     if judge is None:
-        return written, offered
+        hinted = [each for each in proposals if each.kind == "drug" and _is_worth_offering(each)]
+        # Whatever is sure comes first, so that a hint takes only the words that are left.
+        ranked = _without_overlaps(
+            [*((math.inf, each) for each in sure), *((each.evidence, each) for each in hinted)]
+        )
+        return written, [*offered, *(each for each in ranked if each.needs_audio)]
 
     hopeful = sorted((each for each in proposals if not each.is_sure), key=lambda each: -each.evidence)
     hopeful = [each for each in hopeful if not any(_overlap(each, other) for other in offered)]
@@ -39,22 +45,27 @@ def decide(
     queue = list(distinct.values())
     judged = queue[:MOST_JUDGED]
     # Sure ones past the limit go by the text alone.
-    supported = [(0.0, each) for each in queue[MOST_JUDGED:] if each.is_sure]
+    supported = [(each.evidence, each) for each in queue[MOST_JUDGED:] if each.is_sure]
     doubted = []
     if judged:
         texts = [raw[: each.start] + each.written + raw[each.end :] for each in judged]
         as_heard, *others = judge.log_likelihoods([raw, *texts])
         for proposal, likelihood in zip(judged, others, strict=True):
-            margin = _margin(proposal, loss_nats=as_heard - likelihood)
-            if margin >= 0:
-                supported.append((margin, proposal))
+            loss_nats = as_heard - likelihood
+            merit = _NATS_PER_EVIDENCE * proposal.evidence - loss_nats
+            if _margin(proposal, loss_nats) >= 0:
+                supported.append((merit, proposal))
             elif proposal.is_sure and proposal.kind == "drug":
-                doubted.append((margin, replace(proposal, choices=(proposal.written,))))
+                doubted.append((merit, replace(proposal, choices=(proposal.written,))))
     chosen = _without_overlaps([*supported, *doubted])
     return [each for each in chosen if not each.choices], [
         *offered,
         *(each for each in chosen if each.choices),
     ]
+
+
+def _is_worth_offering(proposal: Proposal) -> bool:
+    return proposal.evidence >= SURE + 0.5 and proposal.cost < FAR_COST
 
 
 def _margin(proposal: Proposal, loss_nats: float) -> float:

@@ -1,14 +1,14 @@
 """Finds the terms that a passage's words may have been, and weighs the evidence for each."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from bedside.language.lexicon import Vocabulary
-from bedside.language.morphemes import changes_the_ending, is_built_of_known_parts, same_stem
+from bedside.language.morphemes import changes_the_ending, is_built_of_known_parts, opposite_of, same_stem
 from bedside.language.never import Verdict, substance_of, verdict
 from bedside.language.passage import Passage, Token
 from bedside.language.phonetics import outline_of, sound_distance, sound_of
@@ -20,6 +20,8 @@ from bedside.language.targets import Target, begins_a_drug, broad_targets, phras
 
 _MOST_TO_JUDGE = 2
 _MOST_CHOICES = 4
+_WEAKEST_RIVAL = -1.5
+_HOMOPHONE_COST = 0.16
 _LONGEST_SPAN_WORDS = 6
 _LONGEST_WORD_LETTERS = 30
 _LIKELIEST_TERM_ZIPF = 5.4
@@ -123,9 +125,11 @@ class _Span:
         found = (self._match(target, sound, least) for target in self._nearby(outline_of(sound), doubted))
         matches = sorted(filter(None, found), key=lambda match: -match.evidence)
         sure = [match for match in matches if match.evidence >= SURE and not match.needs_audio]
-        for match in sure[:1] or (matches[:_MOST_TO_JUDGE] if doubted else ()):
-            if match.evidence >= least:
-                yield self._proposal(match, matches)
+        if sure:
+            yield self._proposal(sure[0], matches)
+        for match in matches[: _MOST_TO_JUDGE if doubted else 1]:
+            if match.evidence >= least and match not in sure[:1]:
+                yield self._proposal(replace(match, needs_audio=True), matches)
 
     def _proposal(self, best: _Match, matches: list[_Match]) -> Proposal:
         rivals = [match for match in matches if self._rivals(match, best)]
@@ -133,8 +137,12 @@ class _Span:
             # The audio can choose between two terms. It is not trusted to choose between two drugs.
             rivals = [match for match in rivals if match.target.is_drug and best.target.is_drug]
         offered = [best, *rivals] if rivals or best.verdict is Verdict.OFFER_ONLY else []
+        opposite = opposite_of(best.written)
         in_place = (each for each in offered if (each.first, each.following) == (best.first, best.following))
-        choices = tuple(dict.fromkeys(each.written for each in in_place))[:_MOST_CHOICES]
+        listed = [each.written for each in in_place]
+        if best.verdict is Verdict.OFFER_ONLY and self.vocabulary.is_medical(term_key(opposite)):
+            listed.append(opposite)
+        choices = tuple(dict.fromkeys(listed))[:_MOST_CHOICES]
         start, end = self.passage.tokens[best.first].start, self.passage.tokens[best.following - 1].end
         kind = "drug" if best.target.is_drug else "term"
         return Proposal(start, end, best.written, kind, best.evidence, choices, best.cost, best.needs_audio)
@@ -142,24 +150,34 @@ class _Span:
     def _nearby(self, outline: str, doubted: bool) -> Iterator[Target]:
         if len(outline) < 3:
             return
-        if self.all_real:
-            yield from ward_targets(self.vocabulary, outline, min(len(outline) // (3 if doubted else 4), 2))
-            return
-        yield from ward_targets(self.vocabulary, outline, min(len(outline) // 3, 3))
-        if len(self.words) <= 3 and len(outline) > 5:
-            yield from broad_targets(self.vocabulary, outline, 1 if len(outline) < 9 else 2)
+        if self.all_real and doubted:
+            yield from ward_targets(self.vocabulary, outline, min(len(outline) // 2, 2))
+        elif self.all_real:
+            changes = 0 if len(outline) < 5 else 1 if len(outline) < 8 else 2
+            yield from ward_targets(self.vocabulary, outline, changes, same_start=True)
+        else:
+            yield from ward_targets(self.vocabulary, outline, min(len(outline) // 3, 3))
+            if len(self.words) <= 3 and len(outline) > 5:
+                yield from broad_targets(self.vocabulary, outline, 1 if len(outline) < 9 else 2)
 
     def _match(self, target: Target, sound: str, least: float) -> _Match | None:
+        # Those well short of sure are still needed, as rivals.
+        floor = min(least, _WEAKEST_RIVAL)
+        evidence = target.prior - self.zipf + self._context(target)
         cost = sound_distance(sound, target.sound)
+        if evidence - PRICE_OF_SOUND * cost < floor:
+            return None
         first, following, meant, written = self._differing(target)
         heard = self.words[first - self.first : following - self.first]
-        if len(heard) == 1 and not target.is_drug and changes_the_ending(heard[0], meant[-1]):
+        if len(heard) > len(meant) and _spelling(heard) == _spelling(meant):
+            cost = 0.0
+        elif len(heard) == 1 and not target.is_drug and changes_the_ending(heard[0], meant[-1]):
             cost += 0.5
         excess = cost - self._affordable_cost(first, following, meant, target)
-        evidence = target.prior - self.zipf + self._context(target) - PRICE_OF_SOUND * cost
-        evidence -= PRICE_OF_SOUND * max(excess - _REACH_OF_AUDIO, 0)
-        # Those well short of sure are still needed, as rivals.
-        if evidence < min(least, -1.5) or self._loses_a_good_word(heard, meant, cost, target):
+        evidence -= PRICE_OF_SOUND * (cost + max(excess - _REACH_OF_AUDIO, 0))
+        if excess > 0 and target.is_drug and not self._expects_a_drug:
+            evidence -= 1.5
+        if evidence < floor or self._loses_a_good_word(heard, meant, cost, target):
             return None
         ruling = verdict(heard, meant, cost, self.vocabulary)
         if ruling is Verdict.FORBIDDEN:
@@ -172,19 +190,20 @@ class _Span:
         first, following = self.first, self.following
         meant, written = target.words, target.text.split()
         while len(written) == len(meant) > 1 and following - first > 1:
-            if self.passage.key(first) == meant[0]:
+            if _spelling([self.passage.key(first)]) == _spelling(meant[:1]):
                 first, meant, written = first + 1, meant[1:], written[1:]
-            elif self.passage.key(following - 1) == meant[-1]:
+            elif _spelling([self.passage.key(following - 1)]) == _spelling(meant[-1:]):
                 following, meant, written = following - 1, meant[:-1], written[:-1]
             else:
                 break
         return first, following, meant, " ".join(written)
 
-    def _expects(self, target: Target) -> bool:
-        return target.is_drug and self.passage.expects_a_drug(self.first, self.following)
+    @cached_property
+    def _expects_a_drug(self) -> bool:
+        return self.passage.expects_a_drug(self.first, self.following)
 
     def _context(self, target: Target) -> float:
-        expected = self._expects(target)
+        expected = target.is_drug and self._expects_a_drug
         weight = 0.0 if self.passage.is_clinical(self.first) else -0.6
         if expected:
             weight += 1.5 if self.passage.dose_follows(self.following) else 0.9
@@ -202,7 +221,7 @@ class _Span:
         """The most that text alone can bridge, however unlikely the words that were heard."""
         sounds = len(sound_of(meant))
         changed = self.standings[first - self.first : following - self.first]
-        in_a_phrase, expected = len(meant) < len(target.words), self._expects(target)
+        in_a_phrase, expected = len(meant) < len(target.words), target.is_drug and self._expects_a_drug
         clinical = expected or self.passage.is_clinical(first)
         if target.is_ordinary:
             return -0.1
@@ -211,16 +230,19 @@ class _Span:
                 return (sounds - 3) * (0.16 if expected else 0.11)
             if in_a_phrase:
                 return sounds * 0.2
+            if len(changed) == 1 and _is_one_letter_off(self.passage.key(first), meant[0], target, expected):
+                return 1.0
             if expected:
                 return (sounds - 3.2) * (0.27 if target.is_local else 0.19)
             return (sounds - (4.5 if target.is_drug else 3.5)) * (0.23 if clinical else 0.19)
         if in_a_phrase:
-            return -0.1 if max(standing.zipf for standing in changed) > _COMMON_ZIPF else 0.45
+            commonest = max(standing.zipf for standing in changed)
+            return -0.1 if commonest > _COMMON_ZIPF else 0.2 if commonest > _COMMON_ZIPF - 1 else 0.45
         if len(changed) == 1:
-            return min(0.45 if expected else -0.1 if target.is_drug else 0.15, (sounds - 4) * 0.2)
+            return min(0.45 if expected else -0.1 if target.is_drug else _HOMOPHONE_COST, (sounds - 4) * 0.2)
         if target.is_drug:
-            return (sounds - 4) * (0.24 if expected else 0.14 if clinical else 0.11)
-        return min((sounds - 5) * (0.12 if clinical else 0.09), 0.9 if len(meant) == 1 else 0.6)
+            return (sounds - 4) * (0.24 if expected else 0.18 if clinical else 0.15)
+        return min((sounds - 5) * (0.16 if clinical else 0.13), 1.0 if len(meant) == 1 else 0.6)
 
     def _loses_a_good_word(
         self, heard: Sequence[str], meant: Sequence[str], cost: float, target: Target
@@ -228,16 +250,26 @@ class _Span:
         term = " ".join(meant)
         if len(heard) == len(meant) and min(map(zipf, heard)) > _COMMON_ZIPF:
             return True
-        if same_stem(" ".join(heard), term) and (self.all_real or not target.on_ward_list):
-            return True
-        if "".join(heard) == "".join(meant):
+        if same_stem(" ".join(heard), term):
+            unheard_of = not zipf(heard[-1]) and cost <= _HOMOPHONE_COST
+            if not target.on_ward_list or (self.all_real and not unheard_of):
+                return True
+        if _spelling(heard) == _spelling(meant):
             return not target.on_ward_list and "-" in self.passage.heard(self.first, self.following)
+        if not (target.on_ward_list or target.is_drug) and zipf(heard[-1]) > _FUNCTION_WORD_ZIPF:
+            return True
         for rest in (heard[1:], heard[:-1]) if len(heard) > 1 else ():
             # The word at that end is a neighbour of the term, and no part of it.
             complete = same_stem(" ".join(rest), term) and self.vocabulary.is_a_word(rest[-1])
             if complete or sound_distance(sound_of(rest), sound_of(meant)) <= cost + 0.1:
                 return True
         lost = [word for word in heard if word not in meant and self.vocabulary.is_medical(word)]
+        if (
+            len(heard) > 1
+            and _spelling(meant).endswith(_spelling(heard[-1:]))
+            and zipf(heard[0]) < _FUNCTION_WORD_ZIPF
+        ):
+            lost = [word for word in lost if word != heard[-1]]  # "tacky cardia" keeps its cardia
         # Short medical words, such as "met" and "pam", also turn up as the syllables of a long one.
         return bool(lost) and (len(heard) <= len(meant) or (max(map(len, lost)) > 5 and not target.is_drug))
 
@@ -248,20 +280,31 @@ class _Span:
         if same_drug or same_stem(one, other):
             return False
         both_drugs = match.target.is_drug and best.target.is_drug
-        if match.written == best.written:
+        respelt = match.target.sound == best.target.sound and not (both_drugs or match.target.on_ward_list)
+        if match.written == best.written or respelt:
             return False
         if best.target.on_ward_list and not match.target.on_ward_list:
             return match.cost < best.cost + (0.1 if both_drugs else -0.1)
+        if match.target.on_ward_list and not best.target.on_ward_list and match.evidence > best.evidence - 1:
+            return True
         heard = self.passage.heard(best.first, best.following)
         if _letters_apart(heard, match.written) <= 1:
             return _letters_apart(heard, best.written) >= 1
         # The further a drug is from what was heard, the clearer its lead must be.
-        return match.cost - best.cost < (0.4 + 0.4 * best.cost if both_drugs else RIVAL_COST)
+        return match.cost - best.cost < (0.35 + 0.3 * best.cost if both_drugs else RIVAL_COST)
+
+
+def _is_one_letter_off(heard: str, meant: str, target: Target, expected: bool) -> bool:
+    long_enough = len(meant) >= (8 if target.is_drug and not expected else 6)
+    return long_enough and not zipf(heard) and heard[0] == meant[0] and _letters_apart(heard, meant) == 1
 
 
 def _letters_apart(one: str, other: str) -> int:
-    spelt = [respell(term_key(text), "en-US").replace(" ", "") for text in (one, other)]
-    return Levenshtein.distance(*spelt)
+    return Levenshtein.distance(_spelling(term_key(one).split()), _spelling(term_key(other).split()))
+
+
+def _spelling(words: Sequence[str]) -> str:
+    return respell("".join(words), "en-US")
 
 
 def _cased(written: str, first: Token) -> str:

@@ -71,6 +71,11 @@ def contrast(heard: str, meant: str) -> bool:
     return False
 
 
+def opposite_of(word: str) -> str:
+    """The word with hyper for hypo, and hypo for hyper."""
+    return re.sub("(?<=[Hh]yp)(er|o)", lambda match: "o" if match[1] == "er" else "er", word, count=1)
+
+
 def is_built_of_known_parts(word: str, is_known: Callable[[str], bool], parts_left: int = 2) -> bool:
     """Whether it is a known word with regular parts added, as "hepatorenal" or "unwitnessed" is."""
     stems = [word.removesuffix(ending) for ending in _INFLECTIONS if word.endswith(ending)]

@@ -8,7 +8,7 @@ from bedside.language.morphemes import contrast
 from bedside.language.numbers import NUMBER_WORDS
 from bedside.language.phonetics import sound_distance, sound_of
 from bedside.language.phrases import FORMULATIONS, FREQUENCIES, NEGATIONS, ROUTES, SIDES, word_set
-from bedside.language.spellings import load_spellings
+from bedside.language.spellings import load_spellings, zipf
 from bedside.language.units import UNIT_WORDS
 
 _COUNTING = NUMBER_WORDS | {"half", "quarter", "double"}
@@ -20,6 +20,7 @@ _NEGATING_PREFIXES = ("a", "an", "un", "non", "in", "im", "ir", "dis", "dys", "d
 _OPPOSITES = ("hyper", "hypo")
 # So little that it is the same word spelt another way.
 _RESPELLING_COST = 0.35
+_FREE_WORD_ZIPF = 4.0
 
 
 class Verdict(Enum):
@@ -74,13 +75,14 @@ def _on_drugs(heard: Sequence[str], meant: Sequence[str], cost: float, vocabular
     if (named := substance_of(whole, vocabulary)) is not None:
         respelt = named == target and cost <= _RESPELLING_COST and " ".join(meant) in vocabulary.drugs
         return Verdict.ALLOWED if respelt else Verdict.FORBIDDEN
-    named_in_part = {substance_of(word, vocabulary) for word in heard} - {None}
+    named_in_part = {substance_of(word, vocabulary) for word in heard if word in vocabulary.every_drug}
     if not named_in_part:
         return Verdict.ALLOWED
     if target is None or len(meant) > 1 or cost > _RESPELLING_COST:
         return Verdict.FORBIDDEN
-    # "levo thyroxine" is thyroxine, but "nor adrenaline" may be either of two drugs.
-    return Verdict.ALLOWED if named_in_part == {target} else Verdict.OFFER_ONLY
+    # "hydro cortisone" is one word, but "nor adrenaline" may be either of two drugs.
+    bound_prefix = "".join(heard) == meant[0] and len(heard) == 2 and zipf(heard[0]) < _FREE_WORD_ZIPF
+    return Verdict.ALLOWED if named_in_part == {target} or bound_prefix else Verdict.OFFER_ONLY
 
 
 def _on_opposites(heard: str, meant: str) -> Verdict:
@@ -101,6 +103,12 @@ def _on_negating_prefixes(
     if " ".join(meant) in vocabulary.drugs:
         return Verdict.ALLOWED
     heard_word, meant_word = "".join(heard), "".join(meant)
+    if (
+        heard_word[1:] == meant_word[1:]
+        and heard_word != meant_word
+        and "a" in (heard_word[0], meant_word[0])
+    ):
+        return Verdict.FORBIDDEN  # anuresis is not enuresis
     for prefix in _NEGATING_PREFIXES:
         stem = meant_word.removeprefix(prefix)
         is_negated = stem != meant_word and len(stem) > 4 and vocabulary.is_a_word(stem)

@@ -31,7 +31,7 @@ _BEFORE_THE_NOUN_POINT = word_set(
 _TIME_SPANS = word_set("year years month months week weeks day days minute minutes second seconds")
 _COUNTED_THINGS = re.compile(
     r"[ -]+(?:milligram|microgram|gram|mg|mcg|ml|mil|millilit\w\w|unit|millimole)s? "
-    r"(?:\w+ )?(?:tablets|tabs|capsules|doses|ampoules|vials|bags|patches|boluses|puffs|syringes)\b",
+    r"(?:\w+ )?(?:tablet|tab|capsule|dose|ampoule|vial|bag|patch|bolus|puff|syringe)(?:e?s)?\b",
     re.IGNORECASE,
 )
 # Figures that follow a letter belong to a name (B12, SpO2), unless a space was left out.

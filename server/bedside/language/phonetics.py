@@ -6,8 +6,7 @@ Spelling says little about English vowels, so there are five, and changing one c
 """
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rapidfuzz import process
@@ -16,8 +15,9 @@ from rapidfuzz.distance import Levenshtein
 _IRREGULAR = {
     "eye": "i", "eyes": "iz", "one": "wun", "two": "tu", "of": "ov", "you": "yu", "the": "Te",
     "tough": "tuf", "rough": "ruf", "cough": "kof", "enough": "enuf", "trough": "trof",
-    "through": "Tru", "who": "hu", "hour": "oR", "ache": "ak", "bruit": "brui", "sign": "sin",
+    "through": "Tru", "who": "hu", "hour": "oR", "ache": "ak", "sign": "sin",
     "get": "get", "give": "giv", "given": "given", "sugar": "SugaR", "sure": "SuR",
+    "diabetes": "diabitiz", "syncope": "sinkopi", "ascites": "asitiz", "faeces": "fisiz", "feces": "fisiz",
 }  # fmt: skip
 
 _RULES = [
@@ -48,6 +48,7 @@ _RULES = [
         (r"([aeiouy].*[^aeiouyszSCJ])e(?=s$)", r"\1"),
         (r"([aeiouy].*[^aeiouytd])e(?=d$)", r"\1"),
         (r"[ao]e(?=.)", "e"),
+        (r"(?<=...)ea$", "ia"),
         (r"e[ea]|[ie]e$|ie(?=[^tnr])|ey$", "i"),
         (r"a[iy]|e[iy]", "a"),
         (r"oo|ou|e[uw]|u[ei]", "u"),
@@ -121,7 +122,12 @@ def sound_distance(heard: str, meant: str) -> float:
         cost = above[0] + extra
         row = [cost]
         for other, omission, diagonal, straight in zip(meant, omissions, above, above[1:], strict=False):
-            cost = min(diagonal + swaps.get(other, 1.0), straight + extra, cost + omission)
+            # Most of the corrector's time is spent here, and comparisons are twice as quick as min().
+            cost += omission
+            if (swapped := diagonal + swaps.get(other, 1.0)) < cost:
+                cost = swapped
+            if straight + extra < cost:
+                cost = straight + extra
             row.append(cost)
         above = row
     return above[-1]
@@ -132,18 +138,22 @@ def outline_of(sound: str) -> str:
 
 
 class SoundIndex:
-    """Finds the sounds near a given one. Results are positions in the list that it was made from."""
+    """Finds the outlines near a given one. Results are positions in the list that it was made from."""
 
     def __init__(self, outlines: list[str]) -> None:
-        self._order = sorted(range(len(outlines)), key=lambda position: len(outlines[position]))
-        self._outlines = [outlines[position] for position in self._order]
-        self._lengths = [len(outline) for outline in self._outlines]
+        # Shelved by length, and again by first sound and length, so that a search reads few of them.
+        self._shelves: dict[tuple[str, int], tuple[list[str], list[int]]] = {}
+        for position, outline in enumerate(outlines):
+            for start in {"", outline[:1]}:
+                shelved, positions = self._shelves.setdefault((start, len(outline)), ([], []))
+                shelved.append(outline)
+                positions.append(position)
 
-    def near(self, outline: str, changes: int) -> list[int]:
-        """Those whose outline is within so many changes of this one."""
-        first = bisect_left(self._lengths, len(outline) - changes)
-        last = bisect_right(self._lengths, len(outline) + changes)
-        found = process.extract(
-            outline, self._outlines[first:last], scorer=Levenshtein.distance, score_cutoff=changes, limit=None
-        )
-        return [self._order[first + position] for _, _, position in found]
+    def near(self, outline: str, changes: int, *, same_start: bool = False) -> Iterator[int]:
+        """Those within so many changes of this one."""
+        for length in range(len(outline) - changes, len(outline) + changes + 1):
+            if shelf := self._shelves.get((outline[:1] if same_start else "", length)):
+                found = process.extract(
+                    outline, shelf[0], scorer=Levenshtein.distance, score_cutoff=changes, limit=None
+                )
+                yield from (shelf[1][place] for _, _, place in found)

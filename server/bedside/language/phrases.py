@@ -77,5 +77,7 @@ def term_key(term: str) -> str:
     """A term without its case, accents, apostrophes and hyphens: the form in which it is looked up."""
     if term.isascii() and term.isalnum():
         return term.lower()
+    if term.isascii():
+        return " ".join(WORD.findall(term.lower())).replace("'", "")
     letters = (c for c in unicodedata.normalize("NFKD", term.casefold()) if not unicodedata.combining(c))
     return re.sub("['’]", "", " ".join(WORD.findall("".join(letters))))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 SURE = 1.0  # text alone is enough
 WORTH_JUDGING = -2.5
 PRICE_OF_SOUND = 2.5
+FAR_COST = 0.9  # about one consonant lost or changed
 RIVAL_COST = 0.3  # a second candidate this near in sound makes it a guess
 
 

@@ -16,7 +16,12 @@ _MEASURES = word_set(
     saturating score scoring mews news map inr hb pain systolic diastolic fio2 peep egfr crp ph age aged"""
 )
 _LINKS = word_set("is was are were of at now to around about still been has sitting up down dropped")
-_BETWEEN = {" over ": "/", " on ": "/", "/": "/", " out of ": " out of ", " to ": " to ", " or ": " or "}
+_BETWEEN = re.compile(
+    r"/| (?:over|on|out of|to|or) |[,.]* (?:sorry|no|I mean|correction|make that|(?:up|down) from)[,.]* ",
+    re.I,
+)
+_TIME_SPAN = re.compile(r" ?(?:hours?|hrs?|min\w*|sec\w*|days?|weeks?)\b", re.IGNORECASE)
+_PER_VOLUME = re.compile(r" ?(?:/|per )(?:d?l|(?:deci)?lit\w+)\b", re.IGNORECASE)
 _AGE = re.compile(r"[ -](?:years?|yrs?|months?)[ -](?:old|of age)\b", re.IGNORECASE)
 _CLOCK = re.compile(r" ?(?:[ap]\.?m\b|o'clock)", re.IGNORECASE)
 _NOT_A_READING = re.compile(
@@ -29,40 +34,56 @@ _NEARBY_CHARACTERS = 60
 
 
 def spoken_numbers(text: str, vocabulary: Vocabulary) -> Iterator[Replacement]:
-    for group in _groups(text, find_numbers(text)):
-        if any(_has_a_neighbour(text, number) for number in (group[0], group[-1])):
+    numbers = find_numbers(text)
+    crowded = _side_by_side(text, numbers)
+    last_measured = None
+    for group in _groups(text, numbers):
+        if not crowded.isdisjoint(group):
             continue
-        measured = _is_measured(text, group, vocabulary)
+        measured = _is_measured(text, group, vocabulary) or _goes_on_from(text, last_measured, group[0])
+        last_measured = group[-1] if measured else last_measured
         for upper, lower in pairwise(group):
             if _is_blood_pressure(text, upper, lower):
                 yield Replacement(upper.start, lower.end, f"{upper.figures}/{lower.figures}", "number")
         for number in group:
             if number.style != "figures" and (figures := _figures(text, number, measured)):
-                yield Replacement(number.start, number.end, figures, "number")
+                grouped = f"{int(figures):,}" if number.value >= 10_000 and figures.isdigit() else figures
+                yield Replacement(number.start, number.end, grouped, "number")
+
+
+def _goes_on_from(text: str, reading: Number | None, number: Number) -> bool:
+    """Whether it is likely another reading, as in "pulse 92 at first and now seventy"."""
+    if reading is None or number.value <= 10 or number.start - reading.end > _NEARBY_CHARACTERS:
+        return False
+    ends_there = number.style != "clipped" or text[number.end : number.end + 1] in ",.;"
+    return (
+        ends_there
+        and "." not in text[reading.end : number.start]
+        and not _NOT_A_READING.match(text, number.end)
+    )
 
 
 def _groups(text: str, numbers: list[Number]) -> list[list[Number]]:
-    """Numbers that are written alike: the two of a blood pressure, a score or a range."""
+    """Numbers that are written alike: the two of a blood pressure, a score, a range or a slip put right."""
     groups: list[list[Number]] = []
     for number in numbers:
-        if groups and text[groups[-1][-1].end : number.start].lower() in _BETWEEN:
+        if groups and _BETWEEN.fullmatch(text, groups[-1][-1].end, number.start):
             groups[-1].append(number)
         else:
             groups.append([number])
     return groups
 
 
-def _has_a_neighbour(text: str, number: Number) -> bool:
-    """Figures side by side get read as one number: "two twenty milligram tablets" stays as said."""
-    start = max(0, number.start - _NEARBY_CHARACTERS)
-    around = find_numbers(text[start : number.end + _NEARBY_CHARACTERS])
-    if any(other.start + start == number.end + 1 and text[number.end] in " -" for other in around):
-        return True
-    before = next((other for other in around if other.end + start == number.start - 1), None)
-    if before is None or text[number.start - 1] not in " -":
-        return False
-    # After "bed four", which stays in words, an age or a reading can be written safely.
-    return before.style == "figures" or _words_before(text, before.start + start)[-1] not in LABELS
+def _side_by_side(text: str, numbers: list[Number]) -> set[Number]:
+    """Figures side by side get read as one number, so "two twenty milligram tablets" stays as said."""
+    crowded = set()
+    for one, other in pairwise(numbers):
+        if text[one.end : other.start] in (" ", "-") and not one.style == other.style == "figures":
+            crowded.add(one)
+            # After "bed four", which stays in words, an age or a reading can be written safely.
+            if one.style == "figures" or _words_before(text, one.start)[-1] not in LABELS:
+                crowded.add(other)
+    return crowded
 
 
 def _words_before(text: str, position: int) -> list[str]:
@@ -78,7 +99,7 @@ def _is_blood_pressure(text: str, upper: Number, lower: Number) -> bool:
         and 40 <= upper.value <= 300
         and 15 <= lower.value <= 200
         and "." not in upper.figures + lower.figures
-        and not re.compile(r" ?(?:hours?|hrs?|min\w*|sec\w*|days?|weeks?)\b", re.I).match(text, lower.end)
+        and not _TIME_SPAN.match(text, lower.end)
     )
 
 
@@ -104,6 +125,8 @@ def _is_measured(text: str, group: list[Number], vocabulary: Vocabulary) -> bool
 
 
 def _figures(text: str, number: Number, measured: bool) -> str | None:
+    if text[number.start : number.end].lower().endswith("million"):
+        return None  # easier to read than six zeros
     if number.style == "fraction":
         return number.figures if measured and unit_after(text, number.end) else None
     if number.style != "clipped":
@@ -114,11 +137,12 @@ def _figures(text: str, number: Number, measured: bool) -> str | None:
     could_be_a_time = _words_before(text, number.start)[-1] in ("at", "by", "until", "from", "since")
     if could_be_a_time and not unit_after(text, number.end) and not number.figures.startswith("0"):
         return None
-    return number.figures if measured or number.figures.startswith("0") else None
+    has_oh = re.search(r"\b(?:oh|zero)\b", text[number.start : number.end], re.IGNORECASE)
+    return number.figures if measured or has_oh else None
 
 
 def safe_quantities(text: str, locale: Locale) -> Iterator[Replacement]:
-    """A zero before the point, none after a dose, a space before the unit, and units that cannot be misread."""
+    """A zero before the point, none after a dose, and a unit that is hard to misread."""
     for number in find_numbers(text):
         if number.style != "figures":
             continue
@@ -140,8 +164,7 @@ def is_ambiguous_thousand(figures: str) -> bool:
 
 def _is_dose(text: str, unit: Unit) -> bool:
     """A blood result keeps its last zero, which shows how precise it is."""
-    per_volume = re.compile(r" ?(?:/|per )(?:d?l|(?:deci)?lit\w+)\b", re.IGNORECASE).match(text, unit.end)
-    return (unit.code in DOSE_UNITS or unit.code == "L") and not per_volume
+    return (unit.code in DOSE_UNITS or unit.code == "L") and not _PER_VOLUME.match(text, unit.end)
 
 
 def _symbol(text: str, unit: Unit, number: Number, locale: Locale) -> str | None:
@@ -159,6 +182,5 @@ def _symbol(text: str, unit: Unit, number: Number, locale: Locale) -> str | None
     symbol = written_unit(unit.code, locale, plural=number.value != 1)
     if said == "iu" or said.startswith("international"):
         symbol = "international " + symbol
-    return " " + (
-        text[unit.start : unit.end] if said.rstrip("s") == symbol.rstrip("s") and len(said) > 3 else symbol
-    )
+    is_safe_as_said = unit.code in ("units", "mcg") and said.rstrip("s") == symbol.rstrip("s")
+    return " " + (text[unit.start : unit.end] if is_safe_as_said else symbol)

@@ -12,7 +12,9 @@ _VERB_ENDINGS = ("e", "es", "ed", "ing", "ation", "ations")
 
 def respell(word: str, locale: Locale) -> str:
     """The word or phrase as the locale spells it, with its capitals kept."""
-    return re.sub(r"[A-Za-z]{5,}|[Oo]dor", lambda match: _respell(match[0], locale == "en-US"), word)
+    if word.isalpha():
+        return _respell(word, locale == "en-US")
+    return re.sub(r"[A-Za-z]+", lambda match: _respell(match[0], locale == "en-US"), word)
 
 
 @lru_cache(maxsize=20_000)

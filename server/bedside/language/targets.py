@@ -43,9 +43,11 @@ def phrase_zipf(word_zipfs: Iterable[float]) -> float:
     return sum(each - _PRICE_OF_A_WORD for each in word_zipfs) + _PRICE_OF_A_WORD
 
 
-def ward_targets(vocabulary: Vocabulary, outline: str, changes: int) -> Iterator[Target]:
+def ward_targets(
+    vocabulary: Vocabulary, outline: str, changes: int, *, same_start: bool = False
+) -> Iterator[Target]:
     targets, index = _ward_index(vocabulary)
-    return (targets[position] for position in index.near(outline, changes))
+    return (targets[position] for position in index.near(outline, changes, same_start=same_start))
 
 
 def broad_targets(vocabulary: Vocabulary, outline: str, changes: int) -> Iterator[Target]:

@@ -52,8 +52,11 @@ CODES = {form: code for code, forms in UNITS.items() for form in forms}
 DOSE_UNITS = frozenset({"g", "mg", "mcg", "ng", "mL", "units", "mmol", "mEq"})
 UNIT_WORDS = frozenset(form for form in CODES if form.isalpha())
 
+# The U of "U.S.", "U/S", "U&E" and "U-100" is no unit.
 _UNIT = re.compile(
-    r"[ \u00a0-]?(" + "|".join(map(re.escape, sorted(CODES, key=len, reverse=True))) + r")(?![\w'’])",
+    r"[ \u00a0-]?("
+    + "|".join(map(re.escape, sorted(CODES, key=len, reverse=True)))
+    + r")(?![\w'’&]|\.[a-z]\b|(?<=u)(?:/[se]\b|-\w))",
     re.IGNORECASE,
 )
 
