@@ -20,7 +20,7 @@ def stored(server, handover):
 
 
 def test_stop_commits_the_last_word(server, spoken):
-    socket = record(server, spoken("daughter"), bed=4, patient="Ann Lee", unknown_key=True)
+    socket = record(server, spoken("daughter"), bed=4, patient="Ann Lee", language="en-AU", unknown_key=True)
 
     assert clear_words(socket.text) == DAUGHTER
     assert socket.of_type("ack")[-1]["samples"] == len(spoken("daughter"))

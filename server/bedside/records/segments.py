@@ -58,7 +58,9 @@ class Segments:
                 "concepts": to_json(passage.concepts).decode(),
                 "cut_short": passage.cut_short,
             }
-            self._database.insert("segments", row)
+            # `insert` looks the table up each time, which would triple the cost of this busiest write.
+            sql = f"INSERT INTO segments ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+            self._database.execute(sql, *row.values())
         return replace(passage, segment=replace(segment, revision=revision), created=created)
 
     def latest(self, handover_id: str) -> list[Passage]:

@@ -50,7 +50,8 @@ class Captures:
 
     async def connect(self, actor: Actor, start: Start, listener: frames.Listener) -> Capture | None:
         """Sends `ready` and the earlier finals. A finished handover gets `done` too, and needs no capture."""
-        language = start.language or self._parts.settings.language
+        # Browsers name a region too, as in en-AU.
+        language = (start.language or self._parts.settings.language).partition("-")[0].lower()
         if language != self._parts.settings.language:
             try:
                 (await self._parts.stages.wait()).engine.check_language(language)

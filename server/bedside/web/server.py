@@ -43,6 +43,7 @@ class Server(uvicorn.Server):
         http, websocket = impatient_protocols(settings.socket_timeout_seconds)
         config = uvicorn.Config(
             app,
+            loop="uvloop",
             http=http,
             ws=websocket,
             ws_max_size=MAX_MESSAGE_BYTES,
