@@ -100,7 +100,7 @@ export function banner(tone, ...children) {
 }
 
 /**
- * @param {"good" | "warn" | "bad" | "quiet"} tone
+ * @param {"good" | "warn" | "bad" | "quiet" | "figure"} tone
  * @param {IconName} name
  * @param {string} text
  */

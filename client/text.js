@@ -5,6 +5,8 @@
 
 /** @type {WeakMap<Segment, string[]>} */
 const characterLists = new WeakMap();
+/** @type {WeakMap<Segment[], number[]>} */
+const startLists = new WeakMap();
 
 /** @param {Segment} segment */
 export function charactersOf(segment) {
@@ -37,10 +39,12 @@ export function overlap(a, b) {
  * @returns {Piece[]}
  */
 export function piecesOf(segments, span) {
+  const starts = startsOf(segments);
   const pieces = [];
-  let offset = 0;
-  for (const segment of segments) {
-    if (!segment || offset >= span.end) break;
+  const first = starts.findLastIndex((start) => start <= span.start);
+  for (let index = first; starts[index] < span.end; index++) {
+    const segment = segments[index];
+    const offset = starts[index];
     const { length } = charactersOf(segment);
     if (offset + length > span.start) {
       pieces.push({
@@ -49,9 +53,24 @@ export function piecesOf(segments, span) {
         end: Math.min(length, span.end - offset),
       });
     }
-    offset += length + 1;
   }
   return pieces;
+}
+
+/** @param {Segment[]} segments */
+function startsOf(segments) {
+  let starts = startLists.get(segments);
+  if (!starts) {
+    starts = [];
+    let offset = 0;
+    for (const segment of segments) {
+      if (!segment) break; // a revision can arrive before the segments ahead of it
+      starts.push(offset);
+      offset += charactersOf(segment).length + 1;
+    }
+    startLists.set(segments, starts);
+  }
+  return starts;
 }
 
 /**

@@ -108,10 +108,9 @@ export class Link {
   #onAck({ samples, lag = 0 }) {
     const advanced = samples > this.#outbox.ticket.saved;
     if (advanced || samples >= (this.#sent ?? 0)) this.#lastProgress = performance.now();
-    if (advanced) {
-      this.#outbox.acknowledge(samples);
+    if (advanced) this.#outbox.acknowledge(samples);
+    if (advanced || samples === this.#outbox.ticket.captured)
       this.#listener.onStatus({ serverProblem: null });
-    }
     this.#listener.onStatus({ connection: "live", lagSeconds: lag });
     this.#pump();
   }

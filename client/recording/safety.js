@@ -14,7 +14,8 @@ const NOTICEABLE_LAG_SECONDS = 10;
  */
 export function safetyOf({ ticket, phase, connection, lagSeconds, storageFailed }) {
   const waitingSeconds = (ticket.captured - ticket.saved) / ticket.sampleRate;
-  const saved = `Saved up to ${clock(ticket.saved / ticket.sampleRate)}.`;
+  const saved =
+    ticket.saved > 0 ? `Saved up to ${clock(ticket.saved / ticket.sampleRate)}.` : "Not sent yet.";
   const keepsUp = connection === "live" && waitingSeconds < USUALLY_IN_FLIGHT_SECONDS;
 
   if (keepsUp) {
@@ -30,7 +31,7 @@ export function safetyOf({ ticket, phase, connection, lagSeconds, storageFailed 
     lost: "No connection",
     refused: "Not sent",
   }[connection];
-  const waiting = clock(Math.ceil(waitingSeconds));
+  const waiting = clock(Math.max(1, waitingSeconds));
   if (waitingSeconds === 0)
     return { tone: "warn", headline, detail: `${saved} Nothing is waiting to be sent.` };
   if (storageFailed) {

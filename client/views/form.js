@@ -12,6 +12,8 @@ import { patientPicker, roundTools } from "./round.js";
 
 /** @import { Patient } from "../types.js" */
 
+const CLICK_FOLLOWS_MS = 50;
+
 /**
  * @param {string} id
  * @param {AbortSignal} signal
@@ -37,20 +39,22 @@ export function formPanel(id, signal) {
     () => [state.formViews],
     (views) => fill(chooser, views.length > 0 && viewChooser()),
   );
+  function draw() {
+    const patient = shownPatient(id);
+    if (!patient) return fill(scroller, h("p", { class: "empty" }, "The form fills in from what is said."));
+    fill(
+      scroller,
+      patientPicker(id, patient),
+      glance(patient),
+      flagsOf(id, patient),
+      ...sectionsOf(id, patient, chosenView()?.sections ?? []),
+      roundTools(id, patient, signal),
+    );
+  }
   watch(
     signal,
-    () => [handoverOf(id).patients, shownPatient(id), handoverOf(id).confirmed.join(), chosenView()],
-    (_patients, patient, _confirmed, view) => {
-      if (!patient) return fill(scroller, h("p", { class: "empty" }, "The form fills in from what is said."));
-      fill(
-        scroller,
-        patientPicker(id, patient),
-        checklist(patient),
-        flagsOf(id, patient),
-        ...sectionsOf(id, patient, view?.sections ?? []),
-        roundTools(id, patient, signal),
-      );
-    },
+    () => [handoverOf(id).patients, shownPatient(id), handoverOf(id).confirmed, chosenView()],
+    notWhilePressed(scroller, draw, signal),
   );
   const top = h("div", { class: "panel-top" }, h("h2", {}, "Form"), chooser);
   return h("section", { class: "panel card form", "aria-label": "Form" }, top, scroller);
@@ -71,14 +75,41 @@ function viewChooser() {
   return element;
 }
 
-/** @param {Patient} patient */
-function checklist(patient) {
-  const items = patient.checklist.map(({ item, done, message }) =>
-    h(
-      "li",
-      { title: message },
-      done ? chip("good", "tick", capitalised(item)) : chip("quiet", "open", `${capitalised(item)} not said`),
-    ),
+/**
+ * The form changes twice a second as the nurse speaks, and a button replaced under a finger loses its tap.
+ * @param {HTMLElement} area
+ * @param {() => void} draw
+ * @param {AbortSignal} signal
+ */
+function notWhilePressed(area, draw, signal) {
+  let isPressed = false;
+  let isStale = false;
+  function drawWhenFree() {
+    isStale = isPressed;
+    if (!isPressed) draw();
+  }
+  function release() {
+    isPressed = false;
+    if (isStale) drawWhenFree();
+  }
+  area.addEventListener("pointerdown", () => (isPressed = true));
+  for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+    addEventListener(type, () => isPressed && setTimeout(release, CLICK_FOLLOWS_MS), { signal });
+  }
+  return drawWhenFree;
+}
+
+/**
+ * The checklist of a safe handover, and any score.
+ * @param {Patient} patient
+ */
+function glance({ checklist, score_details: scores }) {
+  const chips = checklist.map(({ item, done }) =>
+    done ? chip("good", "tick", capitalised(item)) : chip("quiet", "open", `${capitalised(item)} not said`),
   );
-  return h("ul", { class: "row", "aria-label": "Checklist" }, ...items);
+  for (const { title, total, band } of scores) {
+    if (total !== null)
+      chips.push(chip("figure", "pulse", [`${title} ${total}`, band].filter(Boolean).join(", ")));
+  }
+  return h("ul", { class: "row", "aria-label": "At a glance" }, ...chips.map((each) => h("li", {}, each)));
 }

@@ -83,6 +83,17 @@ function refusal(error, retry) {
 }
 
 /**
+ * Only what the nurse typed names a patient here: a name that was heard may be wrong.
+ * @param {string} id
+ */
+function titleOf(id) {
+  const { summary, patients } = handoverOf(id);
+  if (patients.length > 1) return `Round of ${patients.length} patients`;
+  const named = summary ?? recordingOf(id)?.ticket;
+  return bedAndName(named?.bed, named?.patient) || "Handover";
+}
+
+/**
  * @param {string} id
  * @param {AbortSignal} signal
  */
@@ -91,10 +102,13 @@ function heading(id, signal) {
   const about = h("div", { class: "about" });
   watch(
     signal,
+    () => [titleOf(id)],
+    (text) => fill(title, text),
+  );
+  watch(
+    signal,
     () => [handoverOf(id).summary, Boolean(recordingOf(id)), openRecordingId()],
     (summary, isLive, openId) => {
-      const named = summary ?? recordingOf(id)?.ticket;
-      fill(title, bedAndName(named?.bed, named?.patient) || "Handover");
       if (isLive || !summary) return fill(about);
       const isMine = summary.author === state.session?.user?.name;
       const mayCarryOn = summary.status === "recording" && isMine && !openId;

@@ -1,10 +1,11 @@
 // Plays a handover, or just the words behind one value.
 
-import { fill, h } from "../dom.js";
+import { button, fill, h } from "../dom.js";
 import { handoverOf, pathOf, recordingOf } from "../handovers.js";
+import { icon } from "../icons.js";
 import { Problem } from "../problem.js";
 import { isMicrophoneOn } from "../recording/recordings.js";
-import { watch } from "../state.js";
+import { state, watch } from "../state.js";
 import { secondsOf } from "../text.js";
 
 /** @import { Piece } from "../text.js" */
@@ -32,7 +33,8 @@ export async function playWords(id, pieces) {
 }
 
 /**
- * The whole recording, for a handover that is not being recorded here.
+ * The whole recording: not while the microphone would hear it, nor beside the patient view, since it may
+ * hold other patients.
  * @param {string} id
  * @param {AbortSignal} signal
  */
@@ -40,19 +42,14 @@ export function player(id, signal) {
   const element = h("div", { class: "player" });
   watch(
     signal,
-    () => [recordingOf(id) || isMicrophoneOn() ? 0 : handoverOf(id).summary?.samples],
+    () => [
+      recordingOf(id) || isMicrophoneOn() || state.panel === "plain" ? 0 : handoverOf(id).summary?.samples,
+    ],
     (samples) => {
       if (!samples) return fill(element);
-      // Nothing is fetched until play is pressed, so the audit trail says "heard" only when it was.
-      const attributes = {
-        controls: true,
-        preload: "none",
-        controlslist: "nodownload",
-        "aria-label": "Recording",
-      };
-      const audio = h("audio", { src: `${pathOf(id)}/audio`, ...attributes });
-      audio.addEventListener("play", () => clip.pause());
-      fill(element, audio);
+      // Nothing is fetched before this is pressed, so the audit trail says "heard" only when it was.
+      const play = () => fill(element, wholeRecording(id));
+      fill(element, button({ "data-key": "play" }, play, icon("play"), "Play the recording"));
     },
   );
   watch(
@@ -62,4 +59,12 @@ export function player(id, signal) {
   );
   signal.addEventListener("abort", () => clip.pause());
   return element;
+}
+
+/** @param {string} id */
+function wholeRecording(id) {
+  const attributes = { controls: true, autoplay: true, controlslist: "nodownload", "data-key": "play" };
+  const audio = h("audio", { src: `${pathOf(id)}/audio`, "aria-label": "The recording", ...attributes });
+  audio.addEventListener("play", () => clip.pause());
+  return audio;
 }

@@ -55,18 +55,19 @@ function adder(ward, kinds, list) {
     fill(outcome);
     const sources = [...(typed.value.trim() ? [new Blob([typed.value])] : []), ...(file.files ?? [])];
     if (sources.length === 0) throw new Problem("Type a word or choose a file first.");
-    const before = list.count();
+    const before = new Set(list.identities());
     for (const source of sources) {
       list.show(
         (await request("POST", `/v1/words/import?${new URLSearchParams({ ward, kind })}`, source)).words,
       );
     }
     typed.value = file.value = "";
-    const added = list.count() - before;
-    fill(
-      outcome,
-      banner("good", added > 0 ? `Added ${added}. They apply at once.` : "The list is up to date."),
+    const added = list.identities().filter((identity) => !before.has(identity)).length;
+    const nothingNew = banner(
+      "warn",
+      "Nothing was added. Each is already listed, or is a patient with no bed.",
     );
+    fill(outcome, added > 0 ? banner("good", `Added ${added}. They apply at once.`) : nothingNew);
   }
   return h(
     "section",
@@ -102,11 +103,11 @@ function wordList(ward, initial) {
   const rows = h("div", { class: "stack" });
 
   /** @param {WardWord} unwanted */
-  async function remove({ term, kind, bed }) {
+  async function remove(unwanted) {
     // Read again first, so as not to undo what a colleague has added since.
     /** @type {WardWords} */
     const latest = await request("GET", path);
-    const kept = latest.words.filter((word) => word.term !== term || word.kind !== kind || word.bed !== bed);
+    const kept = latest.words.filter((word) => identityOf(word) !== identityOf(unwanted));
     await request("PUT", path, { words: kept });
     show(kept);
   }
@@ -155,5 +156,10 @@ function wordList(ward, initial) {
     field("Search", search),
     rows,
   );
-  return { element, show, count: () => words.length };
+  return { element, show, identities: () => words.map(identityOf) };
+}
+
+/** @param {WardWord} word */
+function identityOf({ term, kind, bed }) {
+  return JSON.stringify([term, kind, bed]);
 }

@@ -12,6 +12,7 @@ from bedside.transcript import Segment, Word
 from tests.streaming import RATE, silence
 
 WORD_SECONDS = 0.5
+UNDECIDED = "MS"  # the one short form stored as ambiguous, however sure the expander is
 
 ROUND = [
     "Bed four, Ann Lee, eighty one years old, came in with a chest infection.",
@@ -44,7 +45,10 @@ def store(server, author, heard, **details):
             mended = corrector.correct(raw)
             notes = {"words": tuple(words), "edits": tuple(mended.edits), "checks": tuple(mended.checks)}
             segment = Segment(index, words[0].start, seconds, raw, mended.text, **notes)
-            concepts = tuple(map(asdict, expander.expand(mended.text)))
+            concepts = tuple(
+                asdict(concept) | {"ambiguous": concept.text == UNDECIDED}
+                for concept in expander.expand(mended.text)
+            )
             records.segments.add(handover.id, Passage(segment, concepts))
         samples = silence(seconds)
         with records.audio.open(handover, writable=True) as recording:

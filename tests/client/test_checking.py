@@ -130,9 +130,9 @@ def test_the_wards_words_are_typed_uploaded_and_removed(tablet, server, nurse):
     expect(page.get_by_text("Added 2.")).to_be_visible()
 
     page.get_by_role("combobox").select_option("Patient")
-    page.get_by_label("Type them").fill("Somebody Bedless")
+    page.get_by_label("Type them").fill("4, " + "far too long " * 10)
     tablet.press("Add")
-    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("bed")
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("characters at most")
     page.get_by_label("Type them").clear()
     from_excel = "Bed;Patient\r\n4;Siobhán Lee\r\n".encode("utf-16")
     page.get_by_label("Or choose a file").set_input_files({"name": "a.csv", "mimeType": "", "buffer": from_excel})

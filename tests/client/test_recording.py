@@ -64,7 +64,7 @@ def test_a_new_ward_goes_from_its_link_to_a_filled_form_with_the_sample(open_tab
         page.reload()
         page.get_by_role("link", name="Sample handover").click()
         expect(tablet.text).to_have_text(stored["text"])
-        page.get_by_label("Recording").last.evaluate("(audio) => audio.play()")
+        tablet.press("Play the recording")
         tablet.wait_for("document.querySelector('audio').currentTime > 0")
         assert page.evaluate("document.querySelector('audio').duration") == pytest.approx(stored["seconds"])
 
