@@ -8,7 +8,9 @@ from bedside.form.patient import LISTS
 from tests.form.shorthand import cases, charted
 
 CASES = [
-    case for name in ("observations", "medicines", "spoken", "mixed", "handovers") for case in cases(name)
+    case
+    for name in ("observations", "medicines", "spoken", "mixed", "handovers", "traps")
+    for case in cases(name)
 ]
 WORDS = sorted({word for text, _ in CASES for word in text.split()})
 

@@ -1,9 +1,9 @@
 """Lines and drains, risks, resuscitation status and findings."""
 
 from collections.abc import Iterator
-from typing import TypeVar, cast
+from typing import TypeVar
 
-from bedside.form.facts import Fact, Finding, Line, Reason, Resuscitation, Risk
+from bedside.form.facts import Fact, Finding, Line, Resuscitation, Risk
 from bedside.form.words.cues import Cue
 from bedside.form.words.passage import Passage
 
@@ -19,15 +19,14 @@ def read_care(passage: Passage) -> list[Fact]:
 
 def placed(passage: Passage, cue: Cue, fact: _Fact) -> _Fact:
     """The fact, set aside if its words are a question or about someone else."""
-    if aside := passage.over("aside", cue.first):
-        fact.reason = cast(Reason, aside.meaning)
+    fact.reason = passage.aside(cue.first) or fact.reason
     return fact
 
 
 def _lines(passage: Passage) -> Iterator[Line]:
     cues = passage.cues("line")
     for position, cue in enumerate(cues):
-        if passage.word(cue.first - 1) in ("via", "through") and passage.word(cue.first) == "cannula":
+        if passage.says(cue.first - 1, "via through") and passage.says(cue.first, "cannula"):
             continue
         first, stop = passage.clause(cue.first)
         first = max(first, cue.first - _NEARBY, cues[position - 1].stop if position else 0)
@@ -58,7 +57,7 @@ def _line_status(passage: Passage, cue: Cue, first: int, stop: int) -> str:
         ):
             return "removed"
         is_beside = (
-            state.stop >= cue.first - 1 if state.first < cue.first else passage.word(state.first) == "to"
+            state.stop >= cue.first - 1 if state.first < cue.first else passage.says(state.first, "to")
         )
         if state.meaning == "planned" and is_beside:
             return "planned"
@@ -69,7 +68,7 @@ def _risks(passage: Passage) -> Iterator[Risk]:
     for cue in passage.cues("risk"):
         start, end = passage.offsets(cue.first, cue.stop)
         risk = Risk(start=start, end=end, kind=cue.meaning)
-        if passage.is_negated(cue.first) or passage.word(cue.stop) == "negative":
+        if passage.is_negated(cue.first) or passage.says(cue.stop, "negative"):
             risk.reason = "denied"
         yield placed(passage, cue, risk)
 
@@ -100,10 +99,8 @@ def _findings(passage: Passage) -> Iterator[Finding]:
     before: Cue | None = None
     status = "present"
     for cue in passage.cues("finding"):
-        if (
-            passage.before("purpose", cue.first)
-            and passage.word(cue.first - 1) == "for"
-            or passage.over("risk", cue.first)
+        if (passage.before("purpose", cue.first) and passage.says(cue.first - 1, "for")) or passage.over(
+            "risk", cue.first
         ):
             continue
         if passage.leading("condition", cue.first, _NEARBY) or passage.leading(

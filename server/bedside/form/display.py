@@ -1,5 +1,6 @@
 """Each fact as JSON, with one line for people."""
 
+import re
 from typing import Any
 
 from bedside.form import facts
@@ -17,6 +18,15 @@ _TITLES = {
     "early_warning": "Early-warning score",
 }
 _STATES = {"air": "room air", "voice": "responds to voice", "pain": "responds to pain"}
+# Codes that are easily misread are written out.
+_ROUTES = {
+    "SC": "subcut",
+    "SL": "subling",
+    "NEB": "nebulised",
+    "INH": "inhaled",
+    "TOP": "topical",
+    "TD": "patch",
+}
 _AMERICAN_FREQUENCIES = {"BD": "BID", "TDS": "TID", "mane": "every morning", "nocte": "at bedtime"}
 
 
@@ -118,12 +128,14 @@ class Writer:
             "status": status,
         }
         frequency = fact.frequency
+        if hours := re.fullmatch(r"q(.+)h", frequency or ""):
+            frequency = "hourly" if hours[1] == "1" else f"every {hours[1].replace('-', ' to ')} hours"
         if self.locale == "en-US" and frequency:
             frequency = _AMERICAN_FREQUENCIES.get(frequency, frequency)
         order = [
             fact.drug.name,
             None if fact.dose is None else self._amount(fact.dose, fact.dose_max, fact.unit),
-            "subcut" if fact.route == "SC" else fact.route,
+            _ROUTES.get(fact.route or "", fact.route),
             None if fact.rate is None else f"at {self._amount(fact.rate, None, fact.rate_unit)}",
             frequency,
             "PRN" if fact.prn else None,

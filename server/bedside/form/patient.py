@@ -15,9 +15,9 @@ from bedside.form.observations.signs import Sign
 from bedside.form.rounds.boundaries import Identity
 
 LISTS = (
-    "observations medications allergies tasks appointments lines risks findings resuscitation targets "
-    "stated_scores not_charted"
-).split()
+    *("observations", "medications", "allergies", "tasks", "appointments", "lines", "risks", "findings"),
+    *("resuscitation", "targets", "stated_scores", "not_charted"),
+)
 
 _Fact = TypeVar("_Fact", bound=facts.Fact)
 _VITAL_SIGNS = {"heart_rate", "respiratory_rate", "systolic_bp", "temperature", "spo2"}

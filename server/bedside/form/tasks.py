@@ -10,31 +10,15 @@ from bedside.form.words.times import moments
 
 _LONGEST_TASK = 22
 _LONGEST_SUBJECT = 5
-_OPENING_WORDS = frozenset("and so but also then he she they we i is 's are 're still just otherwise".split())
-_HAS_A_SUBJECT = frozenset(
-    {
-        "due",
-        "to",
-        "pending",
-        "booked",
-        "scheduled",
-        "planned",
-        "outstanding",
-        "needs",
-        "will",
-        "is",
-        "'s",
-        "should",
-        "must",
-        "yet",
-    }
-)
+_OPENING_WORDS = "and so but also then he she they we i is 's 'll are 're still just otherwise"
+# These cues come after their subject, as in "his dressing is due".
+_HAS_A_SUBJECT = "due to pending booked scheduled planned outstanding needs will is 's should must yet"
 
 
 def read_tasks(passage: Passage) -> Iterator[Task]:
     done_until = 0
     for cue in _cues(passage):
-        if cue.first < done_until or passage.is_negated(cue.first) or passage.word(cue.stop) == "not":
+        if cue.first < done_until or passage.is_negated(cue.first) or passage.says(cue.stop, "not"):
             continue
         first, stop = _extent(passage, cue, done_until)
         if not _names_something(passage, cue, first, stop):
@@ -42,7 +26,7 @@ def read_tasks(passage: Passage) -> Iterator[Task]:
         done_until = stop
         start, end = passage.offsets(first, stop)
         is_visit = passage.cues("appointment", first, stop) and not passage.cues("done", cue.stop, stop)
-        kind = Appointment if is_visit and passage.word(cue.first) != "chase" else Task
+        kind = Appointment if is_visit and not passage.says(cue.first, "chase") else Task
         task = kind(start=start, end=end, what=passage.said(first, stop), due=_due(passage, first, stop))
         # "Her husband needs to be told" is about someone else, and still a task.
         task.reason = None if placed(passage, cue, task).reason == "other person" else task.reason
@@ -53,7 +37,7 @@ def _cues(passage: Passage) -> list[Cue]:
     orders = [
         cue
         for cue in passage.cues("order")
-        if (passage.pause(cue.first) or passage.word(cue.first - 1) in ("so", "just", "also"))
+        if (passage.pause(cue.first) or passage.says(cue.first - 1, "so just also"))
         and not passage.over("resuscitation", cue.first)
         and not _reports_a_value(passage, cue)
     ]
@@ -64,7 +48,7 @@ def _cues(passage: Passage) -> list[Cue]:
 def _reports_a_value(passage: Passage, cue: Cue) -> bool:
     """ "Repeat BP was 120/80" asks for nothing."""
     stop = passage.clause(cue.first)[1]
-    if passage.word(cue.first) not in ("repeat", "recheck", "check"):
+    if not passage.says(cue.first, "repeat recheck check"):
         return False
     return any(not passage.over("clock", one.first) for one in passage.cues("quantity", cue.stop, stop))
 
@@ -81,29 +65,27 @@ def _is_ahead(passage: Passage, cue: Cue) -> bool:
 
 def _extent(passage: Passage, cue: Cue, floor: int) -> tuple[int, int]:
     first, stop = passage.clause(cue.first)
-    has_subject = passage.word(cue.first) in _HAS_A_SUBJECT or passage.over("appointment", cue.first)
+    has_subject = passage.says(cue.first, _HAS_A_SUBJECT) or passage.over("appointment", cue.first)
     first = max(first, floor, cue.first - _LONGEST_SUBJECT) if has_subject else cue.first
-    while first < cue.first and passage.word(first) in _OPENING_WORDS:
-        first += 1
-    while first < cue.stop - 1 and passage.word(first) in _OPENING_WORDS:
+    while first < min(cue.stop, stop - 1) and passage.says(first, _OPENING_WORDS):
         first += 1
     stop = min(max(stop, cue.stop), cue.stop + _LONGEST_TASK)
     # A second request starts a second task.
     for index in range(cue.stop + 1, stop):
-        if passage.word(index) == "and" and (
+        if passage.says(index, "and") and (
             passage.after("task", index + 1) or passage.after("order", index + 1)
         ):
             return first, index
     # "At 9, sorry, 10", and "repeat the ECG, at 2"
     while stop < len(passage) and passage.pause(stop) != "?":
         following = passage.clause(stop)[1]
-        is_time = not passage.strangers(stop, following, ("clock", "time", "correction", "quantity"))
+        is_time = not passage.strangers(stop, following, ("clock", "time", "correction"))
         is_marked = passage.pause(stop) == "," or passage.is_any(("correction", "clock"), stop)
         if not (is_time and is_marked) or following - cue.stop > _LONGEST_TASK:
             break
         stop = following
     while stop > cue.stop and (
-        passage.word(stop - 1) in _OPENING_WORDS or passage.over("correction", stop - 1)
+        passage.says(stop - 1, _OPENING_WORDS) or passage.over("correction", stop - 1)
     ):
         stop -= 1
     return first, stop
@@ -113,7 +95,7 @@ def _names_something(passage: Passage, cue: Cue, first: int, stop: int) -> bool:
     if _reports_a_value(passage, cue):
         return False
     words = [*range(first, cue.first), *range(cue.stop, stop)]
-    return any(not passage.over("link", index) for index in words) or passage.word(cue.first) == "recheck"
+    return any(not passage.over("link", index) for index in words) or passage.says(cue.first, "recheck")
 
 
 def _due(passage: Passage, first: int, stop: int) -> When | None:

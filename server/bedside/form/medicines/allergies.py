@@ -1,72 +1,55 @@
 """Reads allergies, and keeps "none known" apart from silence."""
 
 from collections.abc import Iterator
-from typing import cast
 
-from bedside.form.facts import Allergy, Circumstance, Fact, Reason
+from bedside.form.facts import Allergy, Circumstance, Fact
 from bedside.form.words.cues import Cue
 from bedside.form.words.passage import Passage
-from bedside.language.drugs import Drug
 
 _LONGEST_LIST = 40
 _LONGEST_UNKNOWN_NAME = 2
-_BETWEEN_ITEMS = ("allergy_link", "reaction", "joiner", "correction", "doubt", "exception", "negation")
-_TREATMENT_WORDS = frozenset(
-    "on takes taking given gave started switched changed using uses tolerates tolerated but so instead".split()
+_REACH = 6
+_BETWEEN_ITEMS = (
+    "allergy_link",
+    "reaction",
+    "joiner",
+    "correction",
+    "doubt",
+    "exception",
+    "negation",
+    "quantity",
+    "other_number",
 )
-_NOT_NAMES = (
-    "sign",
-    "verb",
-    "line",
-    "risk",
-    "resuscitation",
-    "observations",
-    "consciousness",
-    "task",
-    "time",
-    "oxygen",
+_TURNS_TO_TREATMENT = (
+    "on takes taking given gave started switched changed using uses tolerates tolerated but so instead"
 )
 
 
 def read_allergies(passage: Passage) -> list[Fact]:
     """Also marks each substance as a cue of the group `allergy_to`, so that it is not read as a medicine."""
-    facts: list[Fact] = []
-    for cue in passage.cues("no_allergies"):
-        if not passage.over("aside", cue.first):
-            start, end = passage.offsets(cue.first, cue.stop)
-            facts.append(Circumstance(start=start, end=end, kind="no known allergies"))
-        exception = passage.over("exception", cue.stop)
-        if exception and (passage.word(exception.first) != "but" or _substance_at(passage, exception.stop)):
-            facts += _listed(passage, Cue(cue.first, exception.stop, "except"))
-        elif passage.word(cue.stop) == "to" and passage.word(cue.first) in ("no", "nil"):
-            facts += _listed(passage, Cue(cue.first, cue.stop, "denied"))
-            facts = (
-                [fact for fact in facts if not (isinstance(fact, Circumstance) and fact.start == start)]
-                if _substance_at(passage, cue.stop + 1)
-                else facts
-            )
+    facts = [fact for cue in passage.cues("no_allergies") for fact in _none_known(passage, cue)]
     for cue in passage.cues("allergy"):
         if not passage.over("no_allergies", cue.first):
-            named_before = list(_named_before(passage, cue))
-            facts += named_before or _listed(passage, cue) or _just_mentioned(passage, cue)
+            facts += _named_before(passage, cue) or _listed(passage, cue) or _just_mentioned(passage, cue)
     for cue in passage.cues("after_allergen"):
         if not passage.is_any(("allergy", "no_allergies"), cue.first):
             facts += _named_before(passage, cue)
-    facts += _causes(passage)
-    return facts
+    return [*facts, *_described(passage)]
 
 
-def _just_mentioned(passage: Passage, cue: Cue) -> list[Allergy]:
-    """ "She can't have codeine, she's allergic to it"."""
-    refers_back = passage.word(cue.stop) in ("it", "that") or (
-        passage.word(cue.stop - 1) == "allergic" and passage.pause(cue.stop)
-    )
-    drugs = passage.cues("drug", max(passage.sentence(cue.first)[0], cue.first - 10), cue.first)
-    if not refers_back or not drugs or passage.over("allergy_to", drugs[-1].first):
-        return []
-    allergy = _allergy(passage, drugs[-1], Cue(cue.first, cue.stop, "except"))
-    allergy.reason = "denied" if _is_denied(passage, cue.first) else allergy.reason
-    return [allergy]
+def _none_known(passage: Passage, cue: Cue) -> Iterator[Fact]:
+    if passage.says(cue.stop, "to") and _substance_at(passage, cue.stop + 1):
+        # "No allergies to penicillin" says nothing of the rest.
+        for allergy in _listed(passage, cue):
+            allergy.reason = allergy.reason or "denied"
+            yield allergy
+        return
+    if not passage.aside(cue.first):
+        start, end = passage.offsets(cue.first, cue.stop)
+        yield Circumstance(start=start, end=end, kind="no known allergies")
+    exception = passage.over("exception", cue.stop)
+    if exception and (not passage.says(exception.first, "but") or _substance_at(passage, exception.stop)):
+        yield from _listed(passage, exception)
 
 
 def _substance_at(passage: Passage, index: int) -> Cue | None:
@@ -75,190 +58,206 @@ def _substance_at(passage: Passage, index: int) -> Cue | None:
     return max(cues, key=lambda cue: cue.stop - cue.first, default=None)
 
 
-def _allergy(passage: Passage, substance: Cue, cue: Cue) -> Allergy:
+def _allergy(passage: Passage, substance: Cue, first: int) -> Allergy:
+    """`first` is the first word that tells of it, where a "not" or a "query" would stand before."""
     passage.mark("allergy_to", substance)
     drug_cue = passage.over("drug", substance.first)
-    drug: Drug | None = passage.drugs[drug_cue.first] if drug_cue else None
-    is_whole_drug = drug and drug_cue and drug_cue.stop == substance.stop
-    name = drug.name if drug and is_whole_drug else passage.said(substance.first, substance.stop).lower()
-    first = min(cue.first, substance.first)
+    drug = passage.drugs[drug_cue.first] if drug_cue else None
+    is_just_the_drug = drug_cue is not None and drug_cue.stop == substance.stop
+    name = drug.name if drug and is_just_the_drug else passage.said(substance.first, substance.stop)
     start, end = passage.offsets(substance.first, substance.stop)
     allergy = Allergy(start=start, end=end, substance=name.lower(), drug=drug)
-    if aside := passage.over("aside", substance.first):
-        allergy.reason = cast(Reason, aside.meaning)
-    elif cue.meaning == "denied" or (cue.meaning != "except" and _is_denied(passage, first)):
-        allergy.reason = "denied"
-    elif passage.leading("condition", first, 3):
-        allergy.reason = "question"
-    if passage.leading("doubt", first, 5) or passage.before("doubt", substance.first):
+    is_supposed = passage.leading("condition", first, 3)
+    allergy.reason = passage.aside(substance.first) or (
+        "denied" if _is_denied(passage, first) else "question" if is_supposed else None
+    )
+    if passage.leading("doubt", first, _REACH) or passage.before("doubt", substance.first):
         allergy.flag("doubt", "The speaker was not sure of this allergy.")
     return allergy
 
 
 def _is_denied(passage: Passage, index: int) -> bool:
-    negation = passage.leading("negation", index, 5)
-    if (
-        negation is None
-        or passage.over("no_allergies", negation.first)
-        or passage.correction(negation.first, negation.stop)
-    ):
+    negation = passage.leading("negation", index, _REACH)
+    if negation is None or passage.over("no_allergies", negation.first):
         return False
-    return not passage.strangers(negation.stop, index, ("allergy_link", "history"))
+    is_a_correction = passage.correction(negation.first, negation.stop) is not None
+    return not is_a_correction and not passage.strangers(negation.stop, index, ("allergy_link", "history"))
+
+
+def _reaction(passage: Passage, first: int, stop: int) -> str | None:
+    reactions = passage.cues("reaction", first, stop)
+    return passage.said(reactions[0].first, reactions[0].stop).lower() if reactions else None
 
 
 def _listed(passage: Passage, cue: Cue) -> list[Allergy]:
-    """The substances after "allergic to", up to where the talk turns to something else."""
+    """As in "allergic to penicillin, which gives her a rash, and codeine"."""
+    substances, stop = _list_after(passage, cue)
     found: list[Allergy] = []
-    index, last_stop = cue.stop, cue.stop
-    stop = min(len(passage), cue.stop + _LONGEST_LIST)
-    while index < stop and not _ends_list(passage, index, last_stop, has_items=bool(found)):
-        substance = _substance_at(passage, index) or _unknown_substance(passage, index, cue, last_stop)
-        if substance is None:
-            reaction = passage.over("reaction", index)
-            if reaction and found and found[-1].reaction is None:
-                found[-1].reaction = passage.said(reaction.first, reaction.stop).lower()
-            elif not passage.is_any(("link", "other_number", "quantity", *_BETWEEN_ITEMS), index):
-                break
-            index = reaction.stop if reaction else index + 1
-            continue
-        if found and _is_a_treatment(passage, substance):
-            break
-        allergy = _allergy(passage, substance, cue)
-        gap = [passage.word(word) for word in range(last_stop, substance.first)]
-        if "not" in gap[-3:] and not passage.correction(substance.first - 1, substance.first):
+    gap_first = cue.stop
+    for substance, following in zip(substances, [*(one.first for one in substances[1:]), stop], strict=False):
+        allergy = _allergy(passage, substance, cue.first)
+        allergy.reaction = _reaction(passage, substance.stop, following) or _reaction(
+            passage, cue.first, cue.stop
+        )
+        gap = gap_first, substance.first
+        if passage.says_within(max(gap_first, substance.first - 3), substance.first, "not"):
             allergy.reason = allergy.reason or "denied"
-        elif found and passage.correction(last_stop, substance.first) and {"and", "also"}.isdisjoint(gap):
+        elif found and passage.correction(*gap) and not passage.says_within(*gap, "and also"):
             found[-1].reason = found[-1].reason or "corrected"
-        elif found and found[0].reason == "denied" and not {"just", "only", "it"}.isdisjoint(gap):
+        elif allergy.reason == "denied" and passage.says_within(*gap, "just only it"):
             allergy.reason = None
         found.append(allergy)
-        index = last_stop = substance.stop
-    reaction = passage.over("reaction", cue.first)
-    if found and reaction:
-        found[0].reaction = passage.word(reaction.first)
+        gap_first = substance.stop
     return found
 
 
-def _ends_list(passage: Passage, index: int, last_stop: int, *, has_items: bool) -> bool:
-    word = passage.word(index)
+def _list_after(passage: Passage, cue: Cue) -> tuple[list[Cue], int]:
+    """The substances after a cue, and where the talk turns to something else."""
+    substances: list[Cue] = []
+    index = cue.stop
+    while index < min(len(passage), cue.stop + _LONGEST_LIST) and not _ends_list(
+        passage, index, has_items=bool(substances)
+    ):
+        substance = _substance_at(passage, index) or _unknown_substance(passage, index, cue, substances)
+        if substance is None and not passage.is_any(("link", *_BETWEEN_ITEMS), index):
+            break
+        if substance and substances and _is_a_treatment(passage, substance):
+            break
+        substances += [substance] if substance else []
+        index = substance.stop if substance else index + 1
+    return substances, index
+
+
+def _ends_list(passage: Passage, index: int, *, has_items: bool) -> bool:
     if passage.is_any(("allergy", "no_allergies", "allergy_to"), index):
         return True
-    if passage.word(index - 1) == "allergic" and word != "to":
+    if passage.says(index - 1, "allergic") and not passage.says(index, "to"):
         return passage.pause(index) != "" or _substance_at(passage, index) is None
-    if passage.pause(index) in (".", "?") and has_items:
-        goes_on = word == "and" and _substance_at(passage, index + 1)
-        is_lone_name = (
-            (lone := _substance_at(passage, index))
-            and passage.pause(lone.stop)
-            and not passage.over("drug", index)
-        )
-        return not (
-            goes_on
-            or is_lone_name
-            or passage.over("correction", index)
-            or passage.is_any(("reaction", "causes"), index + (word in ("it", "she", "he")))
-        )
-    if word == "but" and passage.word(index + 1) == "not":
+    if has_items and passage.pause(index) in (".", "?"):
+        return not _list_goes_on(passage, index)
+    if passage.over("causes", index) or (passage.says(index, "but") and passage.says(index + 1, "not")):
         return False
-    if word in ("had", "has", "got", "for") and _substance_at(passage, index + 1):
-        return has_items
-    return word in _TREATMENT_WORDS and not passage.over("causes", index) and (has_items or word != "on")
-
-
-def _unknown_substance(passage: Passage, index: int, cue: Cue, last_stop: int) -> Cue | None:
-    """Any word right after "allergic to" is a substance, and so is a lone word after "and"."""
-    is_first = index == cue.stop and passage.word(index - 1) == "to" and cue.meaning != "denied"
-    is_joined = last_stop > cue.stop and index == last_stop + 1 and passage.word(last_stop) == "and"
-    stop = index
-    while stop < min(len(passage), index + _LONGEST_UNKNOWN_NAME) and (
-        stop == index or not passage.pause(stop)
+    if passage.says(index, "on") or (
+        passage.says(index, "had has got for") and _substance_at(passage, index + 1)
     ):
-        if (
-            passage.word(stop) in passage.known_words
-            or passage.word(stop) == "#"
-            or _substance_at(passage, stop)
-        ):
-            break
+        return has_items
+    return passage.says(index, _TURNS_TO_TREATMENT)
+
+
+def _list_goes_on(passage: Passage, index: int) -> bool:
+    """Whether a full stop inside a list is only a pause."""
+    allergen = passage.over("allergen", index)
+    return bool(
+        (passage.says(index, "and") and _substance_at(passage, index + 1))
+        or (allergen and passage.pause(allergen.stop))
+        or passage.over("correction", index)
+        or passage.is_any(("reaction", "causes"), index + passage.says(index, "it she he"))
+    )
+
+
+def _unknown_substance(passage: Passage, index: int, cue: Cue, before: list[Cue]) -> Cue | None:
+    """Any word right after "allergic to" is a substance, and so is a lone word after "and"."""
+    stop = index
+    while (
+        stop < index + _LONGEST_UNKNOWN_NAME
+        and _is_unknown(passage, stop)
+        and (stop == index or not passage.pause(stop))
+    ):
         stop += 1
-    if stop == index or _substance_at(passage, stop) and not passage.pause(stop):
-        return None
-    return Cue(index, stop, "") if is_first or (is_joined and passage.pause(stop)) else None
+    is_an_adjective = _substance_at(passage, stop) is not None and not passage.pause(stop)
+    is_first = index == cue.stop and passage.says(index - 1, "to")
+    is_last = (
+        bool(before)
+        and before[-1].stop == index - 1
+        and passage.says(index - 1, "and")
+        and passage.pause(stop) != ""
+    )
+    return Cue(index, stop, "") if stop > index and not is_an_adjective and (is_first or is_last) else None
+
+
+def _is_unknown(passage: Passage, index: int) -> bool:
+    word = passage.word(index)
+    return word.isalpha() and word not in passage.known_words and not passage.over("drug", index)
 
 
 def _is_a_treatment(passage: Passage, substance: Cue) -> bool:
     """In "allergic to penicillin, morphine 5 mg given" the list ends before the morphine."""
-    if passage.over("drug", substance.first) is None:
+    has_copula = passage.says(substance.stop, "is was has")
+    index = substance.stop + has_copula
+    if not passage.over("drug", substance.first) or passage.pause(index) == ".":
         return False
-    index = substance.stop + (passage.word(substance.stop) in ("is", "was", "has"))
-    if passage.pause(index) == "." or (passage.pause(index) and not passage.over("quantity", index)):
-        return False
+    if passage.pause(index):
+        return passage.over("quantity", index) is not None
     verb = passage.over("verb", index)
-    is_verb = (
-        verb
-        and verb.meaning != "on"
-        and not passage.is_any(("causes", "allergy_link"), index)
-        and passage.word(index) not in ("had", "needs")
-    )
-    is_verb = is_verb or (
-        passage.word(substance.first - 1) in ("her", "his", "the") and index > substance.stop
-    )
-    is_fine = passage.word(index) in ("fine", "okay", "ok")
-    is_routed = passage.before("route", substance.first) is not None
+    tells_a_reaction = passage.is_any(("causes", "allergy_link"), index) or passage.says(index, "had needs")
     return bool(
-        is_verb or is_fine or is_routed or passage.is_any(("quantity", "route", "frequency", "prn"), index)
+        (verb and verb.meaning != "on" and not tells_a_reaction)
+        or (has_copula and passage.says(substance.first - 1, "her his the"))
+        or passage.says(index, "fine okay ok")
+        or passage.before("route", substance.first)
+        or passage.is_any(("quantity", "route", "frequency", "prn"), index)
     )
 
 
-def _named_before(passage: Passage, cue: Cue) -> Iterator[Allergy]:
-    """ "A penicillin and latex allergy"."""
-    if cue.stop - cue.first > 1 and passage.word(cue.stop - 1) in ("to", "are", "include"):
-        return
-    if not passage.over("after_allergen", cue.first) or passage.pause(cue.first):
-        return
+def _named_before(passage: Passage, cue: Cue) -> list[Allergy]:
+    """As in "a penicillin and latex allergy"."""
     # With no punctuation, "on warfarin allergies penicillin" names its substance afterwards.
-    if (
-        passage.word(cue.first) == "allergies"
+    names_it_after = passage.says(cue.stop - 1, "to are include") or (
+        passage.says(cue.first, "allergies")
         and _substance_at(passage, cue.stop)
         and not passage.pause(cue.stop)
-    ):
-        return
+    )
+    if names_it_after or not passage.after("after_allergen", cue.first):
+        return []
+    substances = _list_before(passage, cue.first)
+    found = [_allergy(passage, substance, substances[0].first) for substance in substances]
+    stop = min(passage.sentence(cue.first)[1], cue.stop + _REACH)
+    is_lifted = passage.says_within(
+        cue.stop, min(stop, passage.clause(cue.first)[1]), "delabelled delabeled removed ruled disproved"
+    )
+    for allergy in found:
+        allergy.reaction = _reaction(passage, cue.first, stop)
+        allergy.reason = allergy.reason or ("denied" if is_lifted else None)
+    return found
+
+
+def _list_before(passage: Passage, stop: int) -> list[Cue]:
     substances: list[Cue] = []
-    index = cue.first - 1
+    index = stop - 1
     while (substance := _substance_at(passage, index)) and not passage.over("allergy_to", index):
         substances.insert(0, substance)
-        is_joined = passage.word(substance.first - 1) in ("and", "or", "/")
+        is_joined = passage.says(substance.first - 1, "and or /")
         if not is_joined and not (passage.pause(substance.first) == "," and len(substances) > 1):
             break
         index = substance.first - 1 - is_joined
+    # In "on aspirin and latex allergy" the aspirin is a medicine.
+    is_taken = bool(substances) and passage.says(substances[0].first - 1, "on takes taking")
+    return substances[-1:] if is_taken else substances
+
+
+def _just_mentioned(passage: Passage, cue: Cue) -> list[Allergy]:
+    """As in "she can't have codeine, she's allergic to it"."""
+    is_bare = passage.says(cue.stop - 1, "allergic") and passage.starts_clause(cue.stop)
+    drugs = passage.cues("drug", max(passage.sentence(cue.first)[0], cue.first - 2 * _REACH), cue.first)
     if (
-        len(substances) > 1
-        and passage.word(substances[0].first - 1) in ("on", "takes", "taking")
-        and not passage.pause(substances[0].first)
+        not (is_bare or passage.says(cue.stop, "it that"))
+        or not drugs
+        or passage.over("allergy_to", drugs[-1].first)
     ):
-        substances = substances[-1:]
-    for substance in substances:
-        allergy = _allergy(passage, substance, Cue(substances[0].first, cue.stop, ""))
-        reactions = passage.cues("reaction", cue.first, min(passage.sentence(cue.first)[1], cue.stop + 6))
-        allergy.reaction = passage.said(reactions[0].first, reactions[0].stop).lower() if reactions else None
-        after = {
-            passage.word(index) for index in range(cue.stop, min(passage.clause(cue.first)[1], cue.stop + 5))
-        }
-        if not after.isdisjoint({"delabelled", "delabeled", "removed", "ruled", "disproved"}):
-            allergy.reason = allergy.reason or "denied"
-        yield allergy
+        return []
+    return [_allergy(passage, drugs[-1], cue.first)]
 
 
-def _causes(passage: Passage) -> Iterator[Allergy]:
-    """ "Codeine gives her a rash", and "gets a rash with codeine"."""
+def _described(passage: Passage) -> Iterator[Allergy]:
+    """As in "codeine gives her a rash" and "gets hives with codeine"."""
     for reaction in passage.cues("reaction"):
-        is_allergic = passage.word(reaction.first).startswith(("rash", "hives", "anaphyl", "angio", "urtic"))
-        verbs = passage.cues("causes", reaction.first - 5, reaction.first)
+        verbs = passage.cues("causes", reaction.first - _REACH, reaction.first)
         substance = _substance_at(passage, verbs[-1].first - 1) if verbs else None
-        if substance is None and passage.word(reaction.stop) in ("with", "from", "to"):
+        if substance is None and passage.says(reaction.stop, "with from to"):
             substance = _substance_at(passage, reaction.stop + 1)
+        is_allergic = passage.says(reaction.first, "rash rashes hives urticaria anaphylaxis angioedema")
         if is_allergic and substance and not passage.over("allergy_to", substance.first):
-            if not passage.is_negated(reaction.first):
-                allergy = _allergy(passage, substance, reaction)
-                allergy.reaction = passage.word(reaction.first)
-                allergy.flag("unclear", "A reaction was described, but not called an allergy.")
-                yield allergy
+            allergy = _allergy(passage, substance, reaction.first)
+            allergy.reaction = passage.word(reaction.first)
+            allergy.flag("unclear", "A reaction was described, but not called an allergy.")
+            yield allergy

@@ -1,14 +1,19 @@
 """The dose and rate of one medicine, through corrections and changes."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from bedside.form.medicines.names import COUNTED_UNITS, is_dose
-from bedside.form.medicines.regions import DETAILS, FILLERS, Region
+from bedside.form.medicines.names import COUNTED_UNITS, is_dose, is_fluid
+from bedside.form.medicines.regions import DETAILS, FILLERS, Region, strangers
 from bedside.form.words.passage import Passage
 from bedside.form.words.quantities import Quantity
 
+Slot = Literal["dose", "rate", "count"]
+
 _CORRECTION_REACH = 8
 _MOST_TABLETS = 4
+_LONGEST_SETTING = 5
+_ONLY_OF_DRUGS = ("mg", "mcg", "g", "units")
 
 
 @dataclass(slots=True)
@@ -24,178 +29,192 @@ class Dosing:
     is_questioned: bool = False
     is_unclear: bool = False
 
+    @property
+    def amounts(self) -> list[Quantity]:
+        return [amount for amount in (self.dose, self.rate, self.count) if amount]
+
 
 def read_dosing(passage: Passage, region: Region, quantities: dict[int, Quantity]) -> Dosing:
-    dosing = Dosing()
-    later = set(region.later)
+    reader = _Reader(passage, region)
     for index in (*region.lead, *region.trail, *region.later):
-        quantity = quantities.get(index)
-        if quantity is None or quantity.taken:
-            continue
-        if index in later and not _comes_back(passage, region, quantity, dosing):
-            continue
-        if _is_amount(passage, region, quantity, dosing):
-            quantity.taken = True
-            _add(passage, region, quantity, dosing)
+        if index in quantities and not quantities[index].taken:
+            reader.read(quantities[index])
+    dosing = reader.dosing
+    # Of "co-codamol 30/500, two tablets", the tablets are the dose.
     if dosing.count and (dosing.dose is None or dosing.dose.under is not None):
         dosing.dose, dosing.count = dosing.count, None
-    if dosing.dose and dosing.dose.unit is None and dosing.corrected:
-        dosing.dose.unit = dosing.corrected[-1].unit
+    if dosing.dose and dosing.corrected:
+        dosing.dose.unit = dosing.dose.unit or dosing.corrected[-1].unit
     return dosing
 
 
-def _comes_back(passage: Passage, region: Region, quantity: Quantity, dosing: Dosing) -> bool:
-    """Whether a dose said after the talk has moved on is still this medicine's."""
-    amount = (quantity.unit or "").split("/")[0]
-    if amount not in ("mg", "mcg", "g", "units") or not is_dose(quantity):
-        return False
-    after = quantity.stop + (passage.word(quantity.stop) == "of")
-    is_of_another = passage.word(quantity.stop) == "of" and passage.word(after) not in ("it", "that")
-    if is_of_another:
-        return False
-    if _is_corrected(passage, quantity, quantity.first - _CORRECTION_REACH):
-        return True
-    in_sentence = not passage.sentences_between(region.name.first, quantity.first)
-    has_subject = passage.strangers(
-        quantity.first - 1, quantity.first, (*DETAILS, *FILLERS)
-    ) and not passage.pause(quantity.first)
-    dosing.is_unclear |= in_sentence and dosing.dose is None and not has_subject
-    return in_sentence and dosing.dose is None and not has_subject
+class _Reader:
+    def __init__(self, passage: Passage, region: Region) -> None:
+        self.passage, self.region, self.name = passage, region, region.name
+        self.dosing = Dosing()
 
-
-def _is_corrected(passage: Passage, quantity: Quantity, since: int) -> bool:
-    cue = passage.correction(max(since, quantity.first - _CORRECTION_REACH), quantity.first)
-    return cue is not None and not passage.strangers(cue.stop, quantity.first, (*DETAILS, *FILLERS, "drug"))
-
-
-def _is_amount(passage: Passage, region: Region, quantity: Quantity, dosing: Dosing) -> bool:
-    name = region.name
-    if quantity.unit is not None:
-        is_volume = quantity.unit in ("mL", "L")
-        is_oxygen = quantity.unit == "L" and "intravenous fluid" not in passage.drugs[name.first].classes
-        is_diluent = (
-            is_volume and passage.word(quantity.first - 1) in ("in", "/") and quantity.first > name.first
+    def read(self, quantity: Quantity) -> None:
+        is_own = (
+            self._comes_back(quantity) if quantity.first in self.region.later else self._is_amount(quantity)
         )
-        is_parted = quantity.first < name.first and passage.strangers(
-            quantity.stop, name.first, (*DETAILS, *FILLERS)
+        if is_own:
+            quantity.taken = True
+            self._add(quantity)
+
+    def _comes_back(self, quantity: Quantity) -> bool:
+        """Whether a dose said after the talk has moved on is still this medicine's."""
+        passage = self.passage
+        is_of_another = passage.says(quantity.stop, "of") and not passage.says(quantity.stop + 1, "it that")
+        if (
+            is_of_another
+            or not is_dose(quantity)
+            or (quantity.unit or "").split("/")[0] not in _ONLY_OF_DRUGS
+        ):
+            return False
+        if self._is_a_correction(quantity, self.name.stop):
+            return True
+        has_a_subject = strangers(passage, quantity.first - 1, quantity.first) and not passage.pause(
+            quantity.first
         )
-        is_bare_rate = quantity.unit == "/h" and quantity.first > name.first
-        return (is_dose(quantity) or is_bare_rate) and not (
-            is_oxygen or is_diluent or (is_parted and is_volume)
+        if has_a_subject or passage.sentences_between(self.name.first, quantity.first):
+            return False
+        self.dosing.is_unclear = True
+        return self.dosing.dose is None
+
+    def _is_a_correction(self, quantity: Quantity, since: int) -> bool:
+        cue = self.passage.correction(max(since, quantity.first - _CORRECTION_REACH), quantity.first)
+        return cue is not None and not self.passage.strangers(
+            cue.stop, quantity.first, (*DETAILS, *FILLERS, "drug")
         )
-    if quantity.under is not None:
-        return len(passage.drugs[name.first].ingredients) > 1 and quantity.first == name.stop
-    if quantity.first < name.first:
-        # "4 of Zofran", "two Panadol" and "5, sorry, 10 mg of morphine"
+
+    def _is_amount(self, quantity: Quantity) -> bool:
+        if quantity.unit is not None:
+            return self._has_a_fitting_unit(quantity)
+        if quantity.under is not None:
+            is_a_combination = len(self.passage.drugs[self.name.first].ingredients) > 1
+            return is_a_combination and quantity.first == self.name.stop
+        return (
+            self._leads_to_name(quantity)
+            if quantity.first < self.name.first
+            else self._follows_name(quantity)
+        )
+
+    def _has_a_fitting_unit(self, quantity: Quantity) -> bool:
+        passage, follows = self.passage, quantity.first > self.name.first
+        if quantity.unit not in ("mL", "L"):
+            return is_dose(quantity) or (follows and quantity.unit == "/h")
+        if quantity.unit == "L" and not is_fluid(passage.drugs[self.name.first]):
+            return False
+        # A volume may be what the drug is diluted in, or something else's.
+        return not (
+            passage.says(quantity.first - 1, "in /")
+            if follows
+            else strangers(passage, quantity.stop, self.name.first)
+        )
+
+    def _leads_to_name(self, quantity: Quantity) -> bool:
+        """A bare number, as in "4 of Zofran" and "two Panadol"."""
+        passage = self.passage
+        if passage.says(quantity.stop, "of"):
+            return True
         is_counted = quantity.value <= _MOST_TABLETS or passage.before("verb", quantity.first) is not None
-        is_beside = passage.word(quantity.stop) in ("of", "not") or (
-            quantity.stop == name.first and is_counted
-        )
-        belongs_to_a_sign = passage.leading("sign", quantity.first, 3) or passage.leading(
+        is_a_result = passage.leading("sign", quantity.first, 3) or passage.leading(
             "other_measure", quantity.first, 2
         )
-        return is_beside and not (belongs_to_a_sign and passage.word(quantity.stop) != "of")
-    if passage.before("not_now", name.first - (passage.word(name.first - 1) in ("the", "her", "his"))):
-        return False
-    if dosing.corrected and dosing.dose is None:
-        return passage.word(quantity.first - 1) in ("was", "is", "'s")
-    if dosing.dose or dosing.rate:
-        last = max((one.stop for one in (dosing.dose, dosing.rate) if one), default=name.stop)
-        is_change = passage.word(quantity.first - 1) in ("to", "from", "not") and not passage.cues(
-            "sign", last, quantity.first
+        return not is_a_result and (
+            passage.says(quantity.stop, "not") or (is_counted and quantity.stop == self.name.first)
         )
-        return (
-            _is_corrected(passage, quantity, last) or is_change or bool(passage.over("aside", quantity.first))
+
+    def _follows_name(self, quantity: Quantity) -> bool:
+        """A bare number, as in "metoprolol 25" and "increased to 50", but not "pulse after metoprolol 88"."""
+        passage, dosing, lead = self.passage, self.dosing, quantity.first - 1
+        if passage.before("not_now", passage.with_article(self.name.first)):
+            return False
+        if dosing.corrected and dosing.dose is None:
+            return passage.says(lead, "was is 's")
+        if dosing.dose or dosing.rate:
+            last = max(amount.stop for amount in dosing.amounts)
+            is_a_change = passage.says(lead, "to from not") and not passage.cues("sign", last, quantity.first)
+            return (
+                is_a_change
+                or self._is_a_correction(quantity, last)
+                or passage.aside(quantity.first) is not None
+            )
+        between = range(self.name.stop, quantity.first)
+        if all(passage.is_any(("route", "medicine_link"), index) for index in between):
+            return passage.pause(quantity.first) != "."
+        is_set = passage.says(lead, "to at from is") or (
+            passage.says(lead, "of") and passage.says(lead - 1, "dose rate")
         )
-    between = [passage.word(index) for index in range(name.stop, quantity.first)]
-    is_beside = all(
-        passage.is_any(("route", "medicine_link"), index) for index in range(name.stop, quantity.first)
-    )
-    is_set = between[-1:] in (["to"], ["at"], ["from"], ["is"]) or between[-2:] in (
-        ["dose", "of"],
-        ["rate", "of"],
-    )
-    is_set = (
-        is_set
-        and len(between) <= 5
-        and not any(
-            passage.is_any(("sign", "hint"), index) and passage.word(index) != "rate"
-            for index in range(name.stop, quantity.first)
+        names_a_sign = any(
+            passage.is_any(("sign", "hint"), index) and not passage.says(index, "rate") for index in between
         )
-    )
-    return (is_beside and passage.pause(quantity.first) != ".") or is_set
+        return is_set and len(between) <= _LONGEST_SETTING and not names_a_sign
 
+    def _add(self, quantity: Quantity) -> None:
+        passage, dosing = self.passage, self.dosing
+        is_a_limit = passage.leading("limit", quantity.first, 4) and not self._is_a_change(quantity)
+        if passage.aside(quantity.first) == "question" and passage.aside(self.name.first) != "question":
+            dosing.is_questioned = True
+        elif passage.before("instead", quantity.first):
+            dosing.corrected.append(quantity)
+        elif not (is_a_limit and (dosing.dose or dosing.count)):
+            slot = self._slot(quantity)
+            old: Quantity | None = getattr(dosing, slot)
+            setattr(dosing, slot, self._one_of(old, quantity, slot) if old else quantity)
 
-def _add(passage: Passage, region: Region, quantity: Quantity, dosing: Dosing) -> None:
-    aside = passage.over("aside", quantity.first)
-    if aside and aside.meaning == "question" and aside is not passage.over("aside", region.name.first):
-        dosing.is_questioned = True
-        return
-    if passage.before("instead", quantity.first):
-        dosing.corrected.append(quantity)
-        return
-    is_limit = passage.leading("limit", quantity.first, 4) and not _is_changed(passage, region, quantity)
-    if is_limit and (dosing.dose or dosing.count):
-        return
-    slot = _slot(passage, region, quantity, dosing)
-    old: Quantity | None = getattr(dosing, slot)
-    if old is None:
-        setattr(dosing, slot, quantity)
-    elif _is_corrected(passage, quantity, old.stop):
-        dosing.corrected.append(old)
-        dosing.is_questioned = False
-        _replace(dosing, slot, old, quantity)
-    elif passage.word(quantity.first - 1) in ("from", "was") or passage.leading("usual", quantity.first, 3):
-        quantity.unit = quantity.unit or old.unit
-        dosing.earlier.append(quantity)
-    elif _is_changed(passage, region, quantity) or slot == "rate":
-        dosing.earlier.append(old)
-        _replace(dosing, slot, old, quantity)
-    elif (old.value, old.unit) == (quantity.value, quantity.unit) and old.stop == quantity.first:
-        return
-    elif quantity.unit == "mL" or old.unit == "mL":
-        # A volume beside a strength is the same dose: "5 mL, that's 10 mg".
-        dosing.dose = old if quantity.unit == "mL" else quantity
-    elif passage.cues("joiner", old.stop, quantity.first) or passage.cues("verb", old.stop, quantity.first):
-        dosing.others.append(quantity)
-    else:
-        dosing.is_unclear = True
+    def _one_of(self, old: Quantity, new: Quantity, slot: Slot) -> Quantity:
+        """Which of two amounts stands. The other is noted for what it is."""
+        passage, dosing = self.passage, self.dosing
+        old.unit, new.unit = old.unit or new.unit, new.unit or old.unit
+        is_next = old.stop == new.first
+        if is_next and (old.value, old.unit) == (new.value, new.unit):
+            return old
+        is_a_second_try = is_next and passage.has_second_thoughts(new.first, new.stop)
+        if is_a_second_try or self._is_a_correction(new, old.stop):
+            dosing.corrected.append(old)
+            dosing.is_unclear |= is_a_second_try
+            dosing.is_questioned = False
+            return new
+        if passage.says(new.first - 1, "from was") or passage.leading("usual", new.first, 3):
+            dosing.earlier.append(new)
+            return old
+        if slot == "rate" or self._is_a_change(new):
+            dosing.earlier.append(old)
+            return new
+        if (old.unit == "mL") != (new.unit == "mL"):
+            # A volume beside a strength is the same dose: "5 mL, that's 10 mg".
+            return new if old.unit == "mL" else old
+        if passage.cues("joiner", old.stop, new.first) or passage.cues("verb", old.stop, new.first):
+            dosing.others.append(new)
+        else:
+            dosing.is_unclear = True
+        return old
 
-
-def _replace(dosing: Dosing, slot: str, old: Quantity, new: Quantity) -> None:
-    new.unit = new.unit or old.unit
-    old.unit = old.unit or new.unit
-    setattr(dosing, slot, new)
-
-
-def _slot(passage: Passage, region: Region, quantity: Quantity, dosing: Dosing) -> str:
-    if quantity.unit in COUNTED_UNITS:
-        return "count"
-    if quantity.unit is not None:
-        is_rate = quantity.unit.endswith(("/h", "/min"))
-        if is_rate and dosing.dose and dosing.dose.unit is None and passage.word(quantity.first - 1) == "to":
-            dosing.rate, dosing.dose = dosing.dose, None
-        is_patch = any(
-            cue.meaning == "transdermal"
-            for cue in passage.cues("route", region.lead.start, quantity.stop + 3)
+    def _slot(self, quantity: Quantity) -> Slot:
+        passage, dosing = self.passage, self.dosing
+        if quantity.unit in COUNTED_UNITS:
+            return "count"
+        if quantity.unit is not None:
+            routes = passage.cues("route", self.region.lead.start, quantity.stop + 3)
+            is_a_patch = any(route.meaning == "TD" for route in routes)
+            return "rate" if quantity.unit.endswith(("/h", "/min")) and not is_a_patch else "dose"
+        if dosing.amounts:
+            last = max(dosing.amounts, key=lambda amount: amount.first)
+            return "rate" if last is dosing.rate else "count" if last is dosing.count else "dose"
+        is_running = is_fluid(passage.drugs[self.name.first]) or passage.cues(
+            "infusion", self.name.stop, quantity.first
         )
-        return "rate" if is_rate and not is_patch else "dose"
-    last = max(
-        (one for one in (dosing.dose, dosing.rate, dosing.count) if one),
-        key=lambda one: one.first,
-        default=None,
-    )
-    if last is not None:
-        return "rate" if last is dosing.rate else "count" if last is dosing.count else "dose"
-    is_fluid = "intravenous fluid" in passage.drugs[region.name.first].classes
-    is_running = is_fluid or passage.cues("infusion", region.name.stop, quantity.first)
-    return "rate" if is_running and passage.word(quantity.first - 1) in ("at", "to", "from") else "dose"
+        return "rate" if is_running and passage.says(quantity.first - 1, "at to from") else "dose"
 
-
-def _is_changed(passage: Passage, region: Region, quantity: Quantity) -> bool:
-    lead = {passage.word(index) for index in range(max(region.name.stop, quantity.first - 3), quantity.first)}
-    has_verb = any(cue.meaning == "change" for cue in passage.cues("verb", region.lead.start, quantity.first))
-    is_from_to = (
-        passage.word(quantity.first - 1) == "to" and passage.over("quantity", quantity.first - 2) is not None
-    )
-    return "now" in lead or is_from_to or ("to" in lead and (has_verb or "down" in lead))
+    def _is_a_change(self, quantity: Quantity) -> bool:
+        """As in "now 50 mg" and "increased to 50 mg"."""
+        passage = self.passage
+        lead = max(self.name.stop, quantity.first - 3), quantity.first
+        has_verb = any(
+            cue.meaning == "change" for cue in passage.cues("verb", self.region.lead.start, quantity.first)
+        )
+        is_moving = (
+            has_verb or passage.says_within(*lead, "down") or passage.over("quantity", quantity.first - 2)
+        )
+        return passage.says_within(*lead, "now") or (passage.says_within(*lead, "to") and bool(is_moving))

@@ -13,6 +13,8 @@ def merge_mentions(medications: list[Medication]) -> list[Medication]:
         same_drug = charted.setdefault(new.drug.ingredients, []) if new.reason is None else []
         old = next((old for old in reversed(same_drug) if _agree(old, new)), None)
         if old is None:
+            if any(_contradict(other, new) for other in same_drug):
+                new.flag("conflict", "Another dose was said for this medicine.")
             kept.append(new)
             same_drug.append(new)
         else:
@@ -31,6 +33,17 @@ def _agree(old: Medication, new: Medication) -> bool:
     return (
         not is_other_form and not is_other_brand and all(None in pair or pair[0] == pair[1] for pair in pairs)
     )
+
+
+def _contradict(old: Medication, new: Medication) -> bool:
+    """Whether two entries are the same regular order, with different doses."""
+    is_same_order = (old.route, old.frequency, old.prn, old.status) == (
+        new.route,
+        new.frequency,
+        new.prn,
+        new.status,
+    )
+    return is_same_order and old.frequency is not None and old.dose != new.dose
 
 
 def _add_to(old: Medication, new: Medication) -> None:

@@ -14,9 +14,10 @@ DOSE_UNITS = frozenset({"g", "mg", "mcg", "ng", "units", "mmol", "mEq", "mL", "L
 COUNTED_UNITS = frozenset({"tablets", "capsules", "puffs", "sprays", "drops", "sachets"})
 UNKNOWN = "unknown"
 
-# About once in a million words: rarer than ward English, and commoner than most drug names.
+# Once in two million words: rarer than ward English, and commoner than most drug names.
 _RARE_WORD_ZIPF = 2.7
 _SHORTEST_NAME = 4
+_MOST_GRAMS = 20
 _APOSTROPHE_S = re.compile(r"\b(?!ringer)(\w+)['’]s\b", re.IGNORECASE)
 
 
@@ -32,26 +33,30 @@ def is_dose(quantity: Quantity) -> bool:
     return amount in DOSE_UNITS | COUNTED_UNITS and not {"L", "dL"} & set(per) and quantity.unit != "L/min"
 
 
+def is_fluid(drug: Drug) -> bool:
+    return "intravenous fluid" in drug.classes
+
+
 def mark_unknown_drugs(passage: Passage, quantities: list[Quantity]) -> None:
     """A rare word with a dose is taken for a drug, so that the dose does not go to the drug before it."""
     for quantity in quantities:
-        if quantity.unit not in ("g", "mg", "mcg", "units") or (quantity.unit == "g" and quantity.value > 20):
-            continue
-        after = quantity.stop + (passage.word(quantity.stop) == "of")
-        after += passage.over("route", after) is not None
-        beside = [quantity.first - 1, after] if passage.word(quantity.stop) != "of" else [after]
-        if any(
-            passage.over("drug", index) and not passage.pauses_between(*sorted((index, quantity.first)))
-            for index in beside
-        ):
-            continue
-        for index in beside:
-            if _could_be_a_drug(passage, index) and not passage.pauses_between(
-                *sorted((index, quantity.first))
-            ):
-                word = passage.word(index)
-                passage.mark_drug(index, index + 1, Drug(word, (word,), frozenset({UNKNOWN})))
-                break
+        is_a_dose = quantity.unit in ("mg", "mcg", "units") or (
+            quantity.unit == "g" and quantity.value <= _MOST_GRAMS
+        )
+        beside = _beside(passage, quantity) if is_a_dose else []
+        names = [index for index in beside if _could_be_a_drug(passage, index)]
+        if names and not any(passage.over("drug", index) for index in beside):
+            word = passage.word(names[0])
+            passage.mark_drug(names[0], names[0] + 1, Drug(word, (word,), frozenset({UNKNOWN})))
+
+
+def _beside(passage: Passage, quantity: Quantity) -> list[int]:
+    """Where the name that goes with a dose could stand."""
+    is_of = passage.says(quantity.stop, "of")
+    after = quantity.stop + is_of
+    after += passage.over("route", after) is not None
+    before = [] if is_of or passage.pause(quantity.first) else [quantity.first - 1]
+    return before + ([] if passage.pauses_between(quantity.first, after) else [after])
 
 
 def _could_be_a_drug(passage: Passage, index: int) -> bool:
@@ -71,42 +76,39 @@ def treatments(passage: Passage, quantities: dict[int, Quantity]) -> list[Cue]:
 
 
 def _is_treatment(passage: Passage, cue: Cue, quantities: dict[int, Quantity]) -> bool:
-    after, before = passage.after("not_a_medicine", cue.stop), passage.before("not_a_medicine", cue.first)
-    if (after and after.meaning == "after") or (before and before.meaning == "before"):
-        return False
     drug = passage.drugs[cue.first]
-    if (
-        passage.over("allergy_to", cue.first)
+    is_something_else = (
+        passage.after("after_a_non_medicine", cue.stop)
+        or passage.before("before_a_non_medicine", cue.first)
+        or passage.over("allergy_to", cue.first)
         or passage.word(cue.first - 1) in TITLES
         or "antiseptic" in drug.classes
-    ):
-        return False
-    sign = passage.over("sign", cue.first)
-    if MEASURED_IN_BLOOD not in drug.classes or (passage.word(cue.first) == "dextrose"):
-        return sign is None
-    nearby = [quantities[one.first] for one in passage.cues("quantity", cue.first - 5, cue.stop + 4)]
-    following = [quantity for quantity in nearby if quantity.first >= cue.stop]
-    if following and not following[0].taken and following[0].unit != "%":
-        is_dosed = is_dose(following[0]) and not (sign and following[0].unit in ("mmol", "mg"))
-        # "Potassium 3.2 mmol" is a result: doses are whole numbers, and larger.
-        is_result = following[0].unit in ("mmol", "mEq") and not following[0].value.is_integer()
-        if not passage.pauses_between(cue.first, following[0].first):
-            return is_dosed and not is_result
-    if passage.word(cue.first - 1) == "of" and passage.over("quantity", cue.first - 2):
-        return sign is None
-    if any(
-        is_dose(one) and not passage.pauses_between(one.first, cue.first)
-        for one in nearby
-        if one.first < cue.first
-    ):
-        return True
-    is_routed = passage.before("route", cue.first) or passage.after("route", cue.stop)
-    is_given = passage.word(cue.first - 1) in ("on", "gave", "given") or passage.word(cue.stop) in (
-        "given",
-        "infusion",
-        "replacement",
-        "supplement",
-        "supplements",
-        "tablets",
     )
-    return bool(is_routed or is_given) and (sign is None or bool(is_routed))
+    if is_something_else:
+        return False
+    if MEASURED_IN_BLOOD in drug.classes and not passage.says(cue.first, "dextrose"):
+        return _is_given(passage, cue, quantities)
+    return passage.over("sign", cue.first) is None
+
+
+def _is_given(passage: Passage, cue: Cue, quantities: dict[int, Quantity]) -> bool:
+    """Potassium or glucose is a blood result, unless it has a dose, a route or a verb."""
+    is_a_sign = passage.over("sign", cue.first) is not None
+    after = [quantities[one.first] for one in passage.amounts(cue.stop, cue.stop + 4)]
+    if after and after[0].unit != "%" and not passage.pauses_between(cue.first, after[0].first):
+        # "Potassium 3.2 mmol" is a result: doses are whole numbers.
+        is_a_result = after[0].unit in ("mmol", "mEq", "mg") and (
+            is_a_sign or not after[0].value.is_integer()
+        )
+        return is_dose(after[0]) and not is_a_result
+    before = [quantities[one.first] for one in passage.amounts(cue.first - 5, cue.first)]
+    has_a_dose = any(
+        (is_dose(one) or passage.says(one.stop, "of")) and not passage.pauses_between(one.first, cue.first)
+        for one in before
+    )
+    if has_a_dose or passage.before("route", cue.first) or passage.after("route", cue.stop):
+        return True
+    has_a_verb = passage.says(cue.first - 1, "on gave given") or passage.says(
+        cue.stop, "given infusion replacement supplement supplements tablets"
+    )
+    return has_a_verb and not is_a_sign

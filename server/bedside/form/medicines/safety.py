@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from pydantic import Field
+
 from bedside.form.facts import Allergy, Medication
 from bedside.form.tables import Table, form_files, read_table
 from bedside.settings import Settings
@@ -15,10 +17,10 @@ class Safety(Table):
     dosed_in_units: frozenset[str] = frozenset()
     above: float = 4
     below: float = 50
-    allergy_classes: dict[str, frozenset[str]] = {}
+    allergy_classes: dict[str, frozenset[str]] = Field(default_factory=dict)
     cross_reactions: tuple[frozenset[str], ...] = ()
-    daily_mg: dict[str, float | tuple[float, float]] = {}
-    above_by_drug: dict[str, float] = {}
+    daily_mg: dict[str, float | tuple[float, float]] = Field(default_factory=dict)
+    above_by_drug: dict[str, float] = Field(default_factory=dict)
 
     @classmethod
     def load(cls, settings: Settings) -> Self:

@@ -8,7 +8,6 @@ from bedside.settings import Locale
 
 BLOOD_PRESSURE = "blood_pressure"
 STATED_SCORES = ("news2", "mews", "early_warning")
-POUNDS_PER_STONE = 14
 
 _HIGHEST_STATED_SCORE = 20
 _OUT_OF = {"pain": 10, "gcs": 15}

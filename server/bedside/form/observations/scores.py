@@ -53,7 +53,7 @@ class Chart(Table):
     extreme_band: str | None = None
     bands: list[Band] = Field(min_length=1)
     numbers: dict[str, Rows]
-    words: dict[str, dict[str, int]] = {}
+    words: dict[str, dict[str, int]] = Field(default_factory=dict)
     spo2_scale_2: ScaleTwo | None = None
 
     @model_validator(mode="after")

@@ -1,22 +1,17 @@
 """Where each patient of a round begins."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bedside.form.rounds.mentions import REACH_CHARACTERS, Mention, find_mentions
+from bedside.form.rounds.wording import CONTENT
 
 # An introduction names its bed, room, name and age within this many characters of each other.
 _INTRODUCTION_CHARACTERS = 70
 _PARTS_APART_CHARACTERS = 30
-# Words that a greeting does not have.
-_HAS_CONTENT = re.compile(
-    r"\b(?:he|she|his|her|allerg\w+|nkda|given|gave|pain|stable|pulse|heart rate|bp|blood pressure|temp\w*|sats|"
-    r"resp(?:s|iratory)?|spo2|hr|bgl|gcs|milligrams?|units)\b|[0-9] ?(?:mg|%)",
-    re.I,
-)
-_CONTENT_SAMPLE = 400
+_SAMPLE_CHARACTERS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,23 +41,21 @@ class Boundaries:
         current = self._current[-1] if self._current else Identity()
         del self.starts[bisect_left(self.starts, current.start) + 1 :]
         settled = current.start
-        for mention in find_mentions(text, first, len(text)):
+        for mention in find_mentions(text, first):
             if _is_another(text, current, mention):
                 current = self._begin(text, current, mention)
                 self.starts.append(current.start)
-            current = noted(current, mention)
+            current = _noted(current, mention)
             self.mentions.append(mention)
             self._current.append(current)
         return settled
 
     def _begin(self, text: str, current: Identity, mention: Mention) -> Identity:
-        """The new patient, from the first part of the introduction: "room 2" may be the last patient's too."""
+        """The new patient, from the start of the introduction: its "room 2" may be nothing new."""
         parts: list[Mention] = []
         start = mention.start
         for part in reversed(self.mentions):
-            is_near = start - part.at <= _PARTS_APART_CHARACTERS and not _HAS_CONTENT.search(
-                text, part.at, start
-            )
+            is_near = start - part.at <= _PARTS_APART_CHARACTERS and not CONTENT.search(text, part.at, start)
             is_repeat = part.kind != "next" and part.kind in (mention.kind, *(other.kind for other in parts))
             if not is_near or is_repeat or _ends_a_handover(part) or part.start <= current.start:
                 break
@@ -84,25 +77,23 @@ def _ends_a_handover(mention: Mention) -> bool:
 def _identity(start: int, mentions: Iterable[Mention]) -> Identity:
     identity = Identity(start)
     for mention in mentions:
-        identity = noted(identity, mention)
+        identity = _noted(identity, mention)
     return identity
 
 
-def noted(identity: Identity, mention: Mention) -> Identity:
+def _noted(identity: Identity, mention: Mention) -> Identity:
     """The first bed, room, name and age said are the patient's, until one is corrected."""
     if mention.kind == "next" or (getattr(identity, mention.kind) and mention.role != "corrects"):
         return identity
-    changes: dict[str, str] = {mention.kind: mention.value}
-    return replace(identity, **changes)  # type: ignore[arg-type]
+    changes: dict[str, Any] = {mention.kind: mention.value}
+    return replace(identity, **changes)
 
 
 def _is_another(text: str, current: Identity, mention: Mention) -> bool:
     if mention.role != "introduces" or mention.start <= current.start:
         return False
     is_known = any((current.bed, current.room, current.name, current.age))
-    has_content = _HAS_CONTENT.search(
-        text, current.start, min(mention.start, current.start + _CONTENT_SAMPLE)
-    )
+    has_content = CONTENT.search(text, current.start, min(mention.start, current.start + _SAMPLE_CHARACTERS))
     if mention.kind == "next":
         return bool(is_known or has_content)
     known: str | None = getattr(current, mention.kind)
@@ -112,6 +103,6 @@ def _is_another(text: str, current: Identity, mention: Mention) -> bool:
         return False
     if mention.kind == "name":
         # "Bed 4, Ann Lee ... Mrs Lee is a diabetic" is still Ann Lee.
-        said = text[current.start : min(mention.start, current.start + _CONTENT_SAMPLE)].lower()
+        said = text[current.start : min(mention.start, current.start + _SAMPLE_CHARACTERS)].lower()
         return bool(has_content) and mention.is_named and mention.value.split()[-1] not in said
     return bool(has_content) and mention.is_named and mention.opens_sentence and mention.kind != "age"

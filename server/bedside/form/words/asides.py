@@ -8,14 +8,52 @@ from bedside.form.words.passage import Passage
 _LONGEST_QUESTION = 14
 _LONGEST_RETRACTION = 40
 _SUBJECT_REACH = 4
+_LONG_AGO_REACH = 8
 _TOPICS = ("drug", "sign", "allergen")
-_ANSWERS = frozenset({"yes", "yeah", "yep", "no", "nope"})
 
 
 def mark_asides(passage: Passage) -> None:
     """Marks each as a cue of the group `aside`, whose meaning is the reason for not charting."""
     for cue in (*_retractions(passage), *_other_people(passage), *_questions(passage)):
         passage.mark("aside", cue)
+
+
+def is_long_ago(passage: Passage, first: int, stop: int) -> bool:
+    """Whether a value belongs to a time before this admission: "he weighed 95 kg a year ago".
+
+    It takes a verb in the past tense, since "a stroke 3 years ago, on aspirin" is about now.
+    """
+    clause_first, clause_stop = passage.clause(first)
+    verbs = passage.cues("past_verb", max(clause_first, first - _LONG_AGO_REACH), stop)
+    if not verbs:
+        return False
+    verb = verbs[-1].first
+    earliest = max(passage.sentence(first)[0], verb - _LONG_AGO_REACH)
+    for index in (*range(earliest, first), *range(stop, min(clause_stop, stop + _LONG_AGO_REACH))):
+        if passage.over("long_ago", index) or _is_a_year(passage, index):
+            between = (index, first) if index < first else (stop, index)
+            has_moved_on = passage.cues("time", *between) or passage.says_within(*between, "and but now is")
+            # In "a stroke years ago, BP was 120/80" the time ends a clause of its own.
+            has_own_clause = index < first and _ends_its_own_clause(passage, index, verb)
+            if not has_moved_on and not has_own_clause:
+                return True
+    return False
+
+
+def _is_a_year(passage: Passage, index: int) -> bool:
+    number = passage.tokens[index].number
+    return (
+        number is not None
+        and passage.says(index - 1, "in")
+        and 1930 <= number.value <= 2099
+        and not passage.over("quantity", index + 1)
+    )
+
+
+def _ends_its_own_clause(passage: Passage, index: int, verb: int) -> bool:
+    first = passage.clause(index)[0]
+    has_subject = passage.strangers(first, index, ("long_ago", "other_number", "quantity", "clock"))
+    return index < verb and bool(has_subject) and not passage.says(first, "when")
 
 
 def _questions(passage: Passage) -> Iterator[Cue]:
@@ -28,7 +66,7 @@ def _questions(passage: Passage) -> Iterator[Cue]:
         sentence_start = passage.sentence(stop - 1)[0]
         if any(sentence_start <= opener.first < stop for opener in openers):
             continue
-        first = _phrase_start(passage, stop - 1)
+        first = max(_phrase_start(passage, stop - 1), stop - _LONGEST_QUESTION)
         tag = passage.over("question_tag", first)
         if tag and tag.stop == stop and first > sentence_start:
             first = _phrase_start(passage, first - 1)
@@ -51,12 +89,12 @@ def _opens_question(passage: Passage, cue: Cue) -> bool:
     if passage.pause(stop) == "?" and starts_phrase:
         return not passage.over("question_tag", cue.first) or cue.stop < stop
     # Without a question mark, "has her insulin at six" is a statement that lacks its subject.
-    if passage.word(cue.stop - 1) in ("her", "his", "the", "those"):
-        asks = passage.word(cue.first) in ("was", "were", "did", "is")
+    if passage.says(cue.stop - 1, "her his the those"):
+        asks = passage.says(cue.first, "was were did is")
         return asks and (
             cue.first == 0 or passage.pause(cue.first) in (".", "?") or before in ("or", "sorry")
         )
-    if passage.word(cue.first) in ("what", "when") and passage.word(cue.first - 1) == "'s":
+    if passage.says(cue.first, "what when") and passage.says(cue.first - 1, "'s"):
         return False
     return starts_phrase or not (
         passage.over("statement", cue.first - 1) or passage.over("sign", cue.first - 1)
@@ -68,8 +106,10 @@ def _question_end(passage: Passage, opener: Cue) -> int:
     stop = passage.sentence(opener.first)[1]
     is_marked = passage.pause(stop) == "?"
     for index in range(opener.stop + 1, stop):
-        answers = passage.word(index) in _ANSWERS or (passage.over("correction", index) and not is_marked)
-        moves_on = passage.starts_clause(index) and passage.word(index) != "or"
+        answers = passage.says(index, "yes yeah yep no nope") or (
+            passage.over("correction", index) and not is_marked
+        )
+        moves_on = passage.starts_clause(index) and not passage.says(index, "or")
         if answers or (not is_marked and (moves_on or index - opener.first > _LONGEST_QUESTION)):
             return index
     return stop
@@ -88,20 +128,20 @@ def _topic_of(passage: Passage, person: Cue) -> int | None:
     if person.meaning == "speaker":
         return person.stop - 1
     index = person.stop
-    if passage.word(index) == "'s" and (
-        passage.is_any((*_TOPICS, "allergy", "hint"), index + 1) or passage.word(index + 1) in ("is", "was")
+    if passage.says(index, "'s") and (
+        passage.is_any((*_TOPICS, "allergy", "hint"), index + 1) or passage.says(index + 1, "is was")
     ):
         return index + 1
-    if passage.word(index) == "who" and not passage.over("having", index + 1):
+    if passage.says(index, "who") and not passage.over("having", index + 1):
         # "Her husband, who is a patient too, has ..."
         verbs = passage.cues("having", index, min(index + _LONGEST_QUESTION, passage.sentence(index)[1]))
-        return verbs[0].first if verbs and passage.word(verbs[0].first - 1) not in ("he", "she") else None
+        return verbs[0].first if verbs and not passage.says(verbs[0].first - 1, "he she") else None
     if passage.is_any(("sign", "having"), index) and not passage.pause(index):
         return index
     for index in range(person.stop, min(person.stop + _SUBJECT_REACH, passage.sentence(person.first)[1])):
         if passage.over("having", index):
             return index
-        is_link = passage.is_any(("link", "other_number"), index) or passage.word(index) == "who"
+        is_link = passage.is_any(("link", "other_number"), index) or passage.says(index, "who")
         is_name = passage.text[passage.tokens[index].start].isupper()
         if passage.over("patient", index) or not (is_link or is_name):
             break
@@ -121,13 +161,13 @@ def _person_end(passage: Passage, person: Cue, topic: int) -> int:
             here
             and kind
             and here != kind
-            and passage.word(index - 1) != "and"
+            and not passage.says(index - 1, "and")
             and "allergen" not in (here, kind)
         )
         if is_new_topic or (kind and passage.over("no_allergies", index)):
             return index
         if passage.starts_clause(index) and not pronoun:
-            goes_on = passage.word(index) in ("and", "who") or (here is not None and here == kind)
+            goes_on = passage.says(index, "and who") or (here is not None and here == kind)
             if not goes_on:
                 return index
         kind = kind or here or next((group for group in _TOPICS if passage.over(group, index - 1)), None)
@@ -176,4 +216,4 @@ def _gives_a_new_value(passage: Passage, cue: Cue) -> bool:
     index = cue.stop
     while passage.is_any(("link", "correction"), index):
         index += 1
-    return passage.word(index) == "#"
+    return passage.says(index, "#")

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from typing import cast
 
+from bedside.form.facts import Reason
 from bedside.form.words.cues import Cue, CueBook
-from bedside.form.words.tokens import Pause, tokenize
+from bedside.form.words.tokens import Pause, tokenize, word_set
 from bedside.language.drugs import Drug, DrugMention
 
 _NEGATION_REACH = 4
@@ -48,6 +50,23 @@ class Passage:
     def word(self, index: int) -> str:
         return self.tokens[index].word if 0 <= index < len(self.tokens) else ""
 
+    def says(self, index: int, words: str) -> bool:
+        """Whether a token is one of some words, given with spaces between them."""
+        return self.word(index) in word_set(words)
+
+    def says_within(self, first: int, stop: int, words: str) -> bool:
+        return any(self.says(index, words) for index in range(first, stop))
+
+    def skip(self, index: int, words: str, step: int = 1) -> int:
+        """The first token from here on, forwards or backwards, that is none of the words."""
+        while self.says(index, words):
+            index += step
+        return index
+
+    def with_article(self, index: int) -> int:
+        """Where a noun begins, counting the "the" or "her" before it."""
+        return index - self.says(index - 1, "the her his any some")
+
     def pause(self, index: int) -> Pause:
         """The mark before a token. Both ends of the passage count as full stops."""
         if index >= len(self.tokens):
@@ -84,6 +103,15 @@ class Passage:
         high = len(cues) if stop is None else bisect_left(cues, stop, key=lambda cue: cue.first)
         return cues[low:high]
 
+    def amounts(self, first: int, stop: int) -> list[Cue]:
+        """The quantities of a stretch that are not times."""
+        return [cue for cue in self.cues("quantity", first, stop) if not self.over("clock", cue.first)]
+
+    def aside(self, index: int) -> Reason | None:
+        """Why the words here say nothing of this patient, if they do not."""
+        cue = self.over("aside", index)
+        return cast(Reason, cue.meaning) if cue else None
+
     def strangers(self, first: int, stop: int, groups: Iterable[str]) -> list[int]:
         """The tokens of a stretch that are neither linking words nor covered by one of `groups`."""
         known = {"link", *groups}
@@ -91,7 +119,7 @@ class Passage:
         return [index for index in unknown if not self._is_adverb(index)]
 
     def _is_adverb(self, index: int) -> bool:
-        return self.word(index).endswith("ly") and self.word(index) not in ("family", "belly", "supply")
+        return self.word(index).endswith("ly") and not self.says(index, "family belly supply")
 
     def starts_clause(self, index: int) -> bool:
         return self.pause(index) != "" or self.after("clause", index) is not None
@@ -133,8 +161,13 @@ class Passage:
                 return cue
         return None
 
+    def has_second_thoughts(self, first: int, stop: int) -> bool:
+        """Whether a value follows an "um", or is followed by a closing "actually" or "sorry"."""
+        afterword = self.over("correction", stop)
+        return self.tokens[first].hesitates or (afterword is not None and self.pause(afterword.stop) == ".")
+
     def _negates(self, index: int) -> bool:
-        restates = self.word(index) in ("#", "it", "that", "she", "he", "i", "they", "her", "his", "over")
+        restates = self.says(index, "# it that she he i they her his over")
         return not restates and self.over("correction", index) is None
 
 

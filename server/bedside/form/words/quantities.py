@@ -57,15 +57,13 @@ def _single(passage: Passage, index: int) -> Quantity | None:
     unit, stop = _unit(passage, index + 1)
     if number is None:
         # "A gram of paracetamol"
-        is_one = passage.word(index) == "a" and unit in ("g", "L", "mg")
+        is_one = passage.says(index, "a") and unit in ("g", "L", "mg")
         quantity = Quantity(index, stop, 1.0, "1", unit=unit) if is_one else None
-    elif passage.is_any(_SPOKEN_FOR, index) and not (
-        unit and passage.word(index - 1) in ("x", "times", "every")
-    ):
+    elif passage.is_any(_SPOKEN_FOR, index) and not (unit and passage.says(index - 1, "x times every")):
         quantity = None
     else:
         quantity = _digit_by_digit(passage, Quantity(index, stop, number.value, number.figures, unit=unit))
-        if passage.word(stop) in ("s", "'s") and not unit and number.value % 10 == 0:
+        if passage.says(stop, "s 's") and not unit and number.value % 10 == 0:
             quantity.up_to, quantity.stop = number.value + 9, stop + 1
     if quantity and unit and [passage.word(stop + step) for step in range(3)] == ["and", "a", "half"]:
         quantity.value, quantity.stop = quantity.value + 0.5, stop + 3
@@ -88,7 +86,7 @@ def _digit_by_digit(passage: Passage, quantity: Quantity) -> Quantity:
         return quantity
     # "At two four milligrams" is a time and a dose, unless it spells out the number before.
     is_a_count = passage.over("unit", stop) or (
-        unit not in (None, "%") and passage.word(quantity.first - 1) != "#"
+        unit not in (None, "%") and not passage.says(quantity.first - 1, "#")
     )
     return (
         quantity
@@ -116,14 +114,14 @@ def _unit_at(passage: Passage, index: int) -> tuple[str | None, int]:
         if code == "breaths":
             break
         code, stop = f"{code or ''}/{per.meaning}", per.stop
-    if code == "mL" and passage.word(stop) == "hourly":
+    if code == "mL" and passage.says(stop, "hourly"):
         return "mL/h", stop + 1
     return code, stop
 
 
 def _with_second(passage: Passage, quantity: Quantity) -> Quantity:
     link = passage.word(quantity.stop)
-    out_of = link == "out" and passage.word(quantity.stop + 1) == "of"
+    out_of = link == "out" and passage.says(quantity.stop + 1, "of")
     index = quantity.stop + 1 + out_of
     second = _single(passage, index) if index < len(passage) and not passage.pause(quantity.stop) else None
     if second is None:
@@ -149,8 +147,11 @@ def _is_ratio(link: str, first: Quantity, second: Quantity) -> bool:
     if link in ("/", "over"):
         return True
     # Australians say "120 on 80", and a recogniser writes "120-80".
-    is_pressure = second.unit in (None, "mmHg") and 25 <= second.value < first.value - 10
-    return link in ("on", "-", "by") and is_pressure
+    return link in ("on", "-", "by") and could_be_a_pressure(first, second)
+
+
+def could_be_a_pressure(first: Quantity, second: Quantity) -> bool:
+    return second.unit in (None, "mmHg") and 25 <= second.value < first.value - 10
 
 
 def _with_corrected_unit(passage: Passage, quantity: Quantity) -> list[Quantity]:

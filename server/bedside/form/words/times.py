@@ -67,28 +67,32 @@ def _is_time(passage: Passage, quantity: Quantity) -> bool:
         return True
     if _corrects_a_time(passage, first) or _is_in_a_list_of_times(passage, quantity):
         return True
-    lead = first - 1 - (passage.word(first - 1) in ("about", "around") and passage.word(first - 2) == "at")
+    lead = first - 1 - (passage.says(first - 1, "about around") and passage.says(first - 2, "at"))
     is_long = len(figures) == 4 and "." not in figures
     if not passage.over("before_clock", lead):
+        if (
+            is_long
+            and passage.is_any(("drug", "sign", "observations"), first + 1)
+            and not passage.over("drug", lead)
+        ):
+            return True
         # "Her 1400 dose", and "the 6 obs".
-        return passage.word(lead) in ("the", "her", "his") and (
-            is_long or bool(passage.over("sign", first + 1))
-        )
+        return passage.says(lead, "the her his") and (is_long or bool(passage.over("sign", first + 1)))
     if is_long:
         return not passage.leading("infusion", first, 3)
-    if passage.word(lead) in ("from", "for") or passage.word(quantity.stop) == "of":
+    if passage.says(lead, "from for") or passage.says(quantity.stop, "of"):
         return False
-    if passage.word(lead) in ("about", "around"):
-        return not _awaits_value(passage, lead) and passage.word(lead - 1) not in ("to", "is", "was", "of")
+    if passage.says(lead, "about around"):
+        return not _awaits_value(passage, lead) and not passage.says(lead - 1, "to is was of")
     # "BGL at 6 was 7.2" gives a time, and "resps at 18" a value.
     return not _awaits_value(passage, lead) or _value_follows(passage, quantity.stop)
 
 
 def _is_in_a_list_of_times(passage: Passage, quantity: Quantity) -> bool:
     """ "At 6, 12 and 18"."""
-    if passage.word(quantity.first - 1) == "and":
+    if passage.says(quantity.first - 1, "and"):
         return passage.over("clock", quantity.first - 2) is not None and passage.pause(quantity.stop) != ""
-    is_followed = passage.word(quantity.stop) == "and" and passage.word(quantity.stop + 1) == "#"
+    is_followed = passage.says(quantity.stop, "and") and passage.says(quantity.stop + 1, "#")
     return (
         is_followed and passage.over("clock", quantity.first - 1) is not None and "." not in quantity.figures
     )
@@ -110,23 +114,14 @@ def _corrects_a_time(passage: Passage, first: int) -> bool:
 
 def _awaits_value(passage: Passage, lead: int) -> bool:
     """Whether a sign or an infusion has been named in this sentence, and given no number since."""
-    for index in range(lead - 1, max(passage.sentence(lead)[0], lead - 7) - 1, -1):
+    for index in range(
+        lead - (passage.over("hint", lead) is None), max(passage.sentence(lead)[0], lead - 7) - 1, -1
+    ):
         if passage.is_any(("quantity", "drug"), index) and not passage.over("sign", index):
             return False
         if passage.is_any(("sign", "hint", "oxygen", "infusion"), index):
             return True
-        if passage.word(index) in (
-            "due",
-            "recheck",
-            "repeat",
-            "again",
-            "given",
-            "checked",
-            "done",
-            "taken",
-            "started",
-            "began",
-        ):
+        if passage.says(index, "due recheck repeat again given checked done taken started began"):
             return False
     return False
 
@@ -134,7 +129,7 @@ def _awaits_value(passage: Passage, lead: int) -> bool:
 def _value_follows(passage: Passage, index: int) -> bool:
     while passage.over("time", index):
         index += 1
-    return passage.word(index) in ("was", "is", "were", "of", "showed", "read", "it", "#", "please")
+    return passage.says(index, "was is were of showed read it # please")
 
 
 def _clock_moment(passage: Passage, cue: Cue) -> Moment | None:

@@ -3,10 +3,18 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from typing import Literal
 
 from bedside.language.numbers import Number, find_numbers
 from bedside.language.units import unit_after
+
+
+@cache
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
 
 NUMBER = "#"
 Pause = Literal["", ",", ".", "?"]
@@ -43,16 +51,14 @@ _RUN_TOGETHER = {
     "theyre": "they 're",
     "ive": "i 've",
 } | {f"{verb}nt": f"{verb} not" for verb in ("is", "was", "were", "has", "have", "had", "do", "does", "did")}
-_HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "erm", "ah", "ahh", "hmm", "hmmm", "eh", "oh", "uhm"})
+_HESITATIONS = word_set("um umm uh uhh erm ah ahh hmm hmmm eh oh uhm")
 # No clause ends in one of the first or begins with one of the second, so a mark there is the recogniser's.
-_NEVER_LAST = frozenset("the an of to and or at per his their for with dr mr mrs ms approx than via".split())
-_NEVER_FIRST = frozenset({"of", "per", "/", "%", "'s", "hourly", "o'clock"})
-_NO_SENTENCE_END = frozenset(
-    {"is", "was", "are", "were", "on", "over", "has", "gave", "a", "not", "allergic"}
-)
+_NEVER_LAST = word_set("the an of to and or at per his their for with dr mr mrs ms approx than via")
+_NEVER_FIRST = word_set("of per / % 's hourly o'clock")
+_NO_SENTENCE_END = word_set("is was are were on over has gave a not allergic")
 # After one of these, "one" is a pronoun.
-_BEFORE_THE_PRONOUN = frozenset(
-    "the last next this that latest no first other new another which recent second previous old".split()
+_BEFORE_THE_PRONOUN = word_set(
+    "the last next this that latest no first other new another which recent second previous old"
 )
 _LONGEST_ABBREVIATION = 5
 
@@ -66,13 +72,16 @@ class Token:
     end: int
     pause: Pause = ""
     number: Number | None = None
+    hesitates: bool = False  # an "um" comes before it
 
 
 def tokenize(text: str, abbreviations: Container[str]) -> list[Token]:
     """Spelt letters are joined where they make one of `abbreviations`."""
     tokens = _join_letters(sorted(_scan(text), key=lambda token: token.start), text, abbreviations)
+    for before, token in pairwise(tokens):
+        token.hesitates = before.word in _HESITATIONS
     tokens = [token for token in tokens if token.word not in _HESITATIONS]
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         token.pause = _pause(text, before, token)
         if _is_pronoun(text, before, token):
             token.word, token.number = "one", None

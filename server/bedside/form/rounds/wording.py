@@ -1,0 +1,105 @@
+"""How nurses word an introduction. Patterns made by `_ending` are for the text just before a mention."""
+
+import re
+
+
+def _either(*lists: str) -> str:
+    """A pattern for any of some phrases, given with commas between them."""
+    phrases = (phrase.strip().replace(" ", r"\s+") for phrases in lists for phrase in phrases.split(","))
+    return f"(?:{'|'.join(phrases)})"
+
+
+def _pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def _ending(*lists: str) -> re.Pattern[str]:
+    return _pattern(rf"\b{_either(*lists)}[\s,]*$")
+
+
+_TITLE = _either("mr, mrs, ms, miss, mister, missus, mx, master")
+_PERSON = _either("patient, lady, man, gentleman, woman, chap, guy, one, admission, boy, girl")
+_RELATIVE = _either(
+    "wife, husband, son, daughter, mother, father, mum, mom, dad, brother, sister, partner, friend, child",
+    r"baby, grand\w+, twins?, kids?, children, carer, neighbou?r, visitor, kin, contact, surgeon, consultant",
+)
+_NOT_A_NAME = _either(
+    "dr, doctor, nurse, bed, room, bay, ward, day, heart, blood, resp, respiratory, pain, glasgow, oxygen",
+    f"rate, pressure, sugar, score, scale, pulse, temp, this, next, in, and, so, okay, the, on, {_TITLE}",
+    _RELATIVE,
+)
+_CAPITALISED = rf"(?!{_NOT_A_NAME}\b)(?-i:[A-Z][a-z'’][\w'’-]*)"
+_FULL_NAME = rf"{_CAPITALISED}(?:\s+{_CAPITALISED}){{1,2}}"
+_NAME = rf"(?:{_TITLE}\.?\s+\w+(?:\s+\w+)?|{_FULL_NAME})"
+_WE_HAVE = "this is, here is, here's, we have, we've got, i have, i've got"
+_MOVING_ON = _either(
+    "mov(?:e|ing) on(?: to)?, next (?:up|we have|we've got|is|i have|i've got|we go to), on(?: )?to the next",
+    "(?:next|second|third|fourth|fifth|last|final) patient, (?:my|our) other patient",
+    f"next {_PERSON}(?= is m| in )",
+)
+_YEARS_OLD = _either(
+    r"y/?o, y\.o, (?:year|yr|month|week|day)s?(?:-| )old, years of age",
+    r"(?:(?:year|yr)s?\W+)?under (?:dr|doctor)\w*",
+)
+_OPENERS = _either(
+    "ok, okay, alright, all right, right, so, and, now, then, next, finally, lastly, also, um, in, over in",
+    "the, for, there's, is, my, our, a, new, that brings us to, back to, (?:over|now|on)(?: )?to, side",
+    f"{_WE_HAVE}, {_PERSON}, {_MOVING_ON}",
+)
+
+KEY_WORD = _pattern(
+    r"\b(?:(?P<bed>bed|cubicle|cot|b(?=[0-9][0-9]?,))|(?P<room>room|bay)|(?P<aged>aged?)"
+    rf"|(?P<title>{_TITLE})|(?P<next>{_MOVING_ON})|(?P<old>{_YEARS_OLD}))(?![a-z])"
+    rf"|(?<=[0-9])(?P<glued>y/?o)\b|\b(?=(?P<name>{_FULL_NAME}))"
+)
+LEAD = _pattern(rf"(?:\b{_OPENERS}[\s,]+)*(?:\b(?P<name>{_NAME})[\s,]+(?:(?:is|who's|a|an|in)\s+)*)?$")
+SENTENCE_END = _pattern(r"(?<!\b[md]r)(?<!\bmrs)(?<!\bms)[.!?\n]\s*")
+CLINICAL = _pattern(r"\b(?:he|she|his|her|him|was|were|given|on|with|had|has|stable)\b")
+CORRECTS = _pattern(
+    r"\b(?:sorry|i mean|no|actually|correction|make that|rather)(?:\W+(?:s?he's|it's|in))*[\s,]*$"
+)
+
+# Beds and rooms
+NUMBER_SIGN = _pattern(r"^\s*(?:number|no\.|space|#)?\s*")
+BED_LETTER = re.compile(r"(?:[a-dA-D]| [A-D])(?![\w'’])")
+NOT_A_PLACE = _pattern(
+    r"[ -]?(?:/|:[0-9]|(?:hours?|hourly|hrs?|times|mins?|minutes|days|weeks|o'clock|[ap]m|out of)\b)"
+)
+ANOTHER_PLACE = _ending(
+    "to, from, into, of, as, like, than, near, beside, opposite, with, by, at, (?:was|were) for",
+    "(?:was|previously|been|be|resting|sitting|lying|sleeping|asleep|settled|stayed|up|comfortable) in",
+    rf"{_RELATIVE}(?: is|'s)? in, (?:sorry|no|oops)\W+(?:that|those)(?:'s| is| was| were| are)(?: for)?",
+)
+ON_TO = _pattern(r"(?:\b(?:on|now|us|go|so|okay|and)|^|[.,])\s*(?:over\s+|back\s+)?to\s*$")
+THIS_PLACE = _ending(
+    "that was, that's, that's (?:it|all) for, (?:she|he|who)(?:'s| is| has)(?: now| currently)?(?: in)?"
+)
+SOMEONE_FOLLOWS = _pattern(rf"[\s,.:]*(?:is|we have|we've got|has|{_NAME})\b")
+FIRST_NAME = _pattern(rf"[\s,.:]*(?:is\s+)?{_CAPITALISED}")
+
+# Ages
+BARE_AGE = _pattern(
+    r"(?:\s*,|\s+is|,\s+s?he's)?\s*(?P<age>1[01][0-9]|[0-9][0-9]?)"
+    r"(?:,|\.(?![0-9])| (?:years?|under|came|in|admitted|with|and)\b)"
+)
+ANOTHER_AGE = _pattern(rf"\b(?:{_RELATIVE}|since|when|at|until)\b[^.]{{0,22}}$|\b(?:bed|room|bay)\s*$")
+ANOTHERS_AGE = _pattern(rf"[\s-]*(?:{_RELATIVE}|wound|fracture|line|cannula|scar|dressing)\b")
+SHE_IS = _ending("(?:s?he|who)(?:'s| is)(?: only| an?)?")
+
+# Names
+AFTER_A_TITLE = re.compile(r"\.?\s+([^\W\d][\w'’-]+)(?:\s+([A-Z][a-z][\w'’-]*))?")
+PRESENTED = _ending(f"{_WE_HAVE}, next, next is, {_PERSON} is")
+INTRODUCED = _pattern(r"[\s,]*(?:(?:is )?in (?:bed|room)|bed|room|aged?|came in|(?:was )?admitted)")
+SOMEONE_ELSE = _ending(rf"{_RELATIVE}(?: is)?, dr\.?, doctor, nurse, under, by, with, (?<!on\s)to, from, at")
+MID_NAME = _pattern(rf"(?:\b{_TITLE}\.?|{_CAPITALISED})\s+$")
+ENDS_A_NAME = _pattern(r",|\s+(?:in bed|who)")
+
+# "Next"
+IN_PASSING = _ending("(?:for|of|with|was|from)(?: the| my)?")
+A_PATIENT_FOLLOWS = _pattern(rf"[\s,.]*(?:to\s+)?(?:the\s+|my\s+)?(?:bed|room|bay|{_PERSON}|{_NAME})\b")
+
+# A greeting has none of these.
+CONTENT = _pattern(
+    r"\b(?:he|she|his|her|allerg\w+|nkda|given|gave|pain|stable|pulse|heart rate|bp|blood pressure|temp\w*"
+    r"|sats|resp(?:s|iratory)?|spo2|hr|bgl|gcs|milligrams?|units)\b|[0-9] ?(?:mg|%)"
+)
