@@ -39,11 +39,12 @@ export async function startRecording(details) {
 }
 
 /**
- * Takes up a handover that was left unfinished on another device.
+ * Stops a handover that was left unfinished on another device. It adds no sound: that device may still hold
+ * some, and would take a higher count to mean that its own had been saved.
  * @param {Summary} summary
  */
-export function takeOver({ id, sample_rate: sampleRate, samples }) {
-  return adoptNew({ handover: id, sampleRate, captured: samples, saved: samples });
+export function finishFromHere({ id, sample_rate: sampleRate, samples }) {
+  return adoptNew({ handover: id, sampleRate, captured: samples, saved: samples, stopped: true });
 }
 
 /**

@@ -31,7 +31,7 @@ export function sectionsOf(id, patient, sections) {
  */
 function section(title, prompt, rows) {
   const body =
-    rows.length > 0 ? h("dl", {}, ...rows) : !prompt && h("p", { class: "muted" }, "Nothing said.");
+    rows.length > 0 ? h("dl", {}, ...rows) : !prompt && h("p", { class: "muted" }, "Nothing heard.");
   return h(
     "div",
     { class: "section" },

@@ -106,7 +106,7 @@ export function flagsOf(id, patient) {
  */
 export function scoreCard(id, patient, { title, total, band, missing, withheld, spo2_scale: scale }) {
   const lacking = missing.map((input) => INPUT_NAMES[input] ?? input.replaceAll("_", " ")).join(", ");
-  const detail = withheld ?? (total === null ? `Not said: ${lacking}.` : band && capitalised(band));
+  const detail = withheld ?? (total === null ? `Missing: ${lacking}.` : band && capitalised(band));
   return h(
     "div",
     { class: "score" },

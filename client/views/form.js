@@ -2,7 +2,7 @@
 
 import { request } from "../api.js";
 import { banner, chip, fill, h, select } from "../dom.js";
-import { capitalised } from "../format.js";
+import { bedAndName, capitalised } from "../format.js";
 import { handoverOf, shownPatient } from "../handovers.js";
 import { messageOf } from "../problem.js";
 import { prefer, state, update, watch } from "../state.js";
@@ -19,6 +19,7 @@ const CLICK_FOLLOWS_MS = 50;
  * @param {AbortSignal} signal
  */
 export function formPanel(id, signal) {
+  const title = h("h2");
   const chooser = h("div");
   const scroller = h("div", { class: "scroller stack", tabindex: 0, role: "group", "aria-label": "Values" });
 
@@ -41,6 +42,8 @@ export function formPanel(id, signal) {
   );
   function draw() {
     const patient = shownPatient(id);
+    // Whose form it is stays in sight however far it is scrolled.
+    fill(title, bedAndName(patient?.bed, patient?.name) || "Form");
     if (!patient) return fill(scroller, h("p", { class: "empty" }, "The form fills in from what is said."));
     fill(
       scroller,
@@ -56,7 +59,7 @@ export function formPanel(id, signal) {
     () => [handoverOf(id).patients, shownPatient(id), handoverOf(id).confirmed, chosenView()],
     notWhilePressed(scroller, draw, signal),
   );
-  const top = h("div", { class: "panel-top" }, h("h2", {}, "Form"), chooser);
+  const top = h("div", { class: "panel-top" }, title, chooser);
   return h("section", { class: "panel card form", "aria-label": "Form" }, top, scroller);
 }
 
@@ -105,7 +108,7 @@ function notWhilePressed(area, draw, signal) {
  */
 function glance({ checklist, score_details: scores }) {
   const chips = checklist.map(({ item, done }) =>
-    done ? chip("good", "tick", capitalised(item)) : chip("quiet", "open", `${capitalised(item)} not said`),
+    done ? chip("good", "tick", capitalised(item)) : chip("quiet", "open", `${capitalised(item)} missing`),
   );
   for (const { title, total, band } of scores) {
     if (total !== null)

@@ -4,14 +4,13 @@ import { banner, button, fill, h } from "../dom.js";
 import { bedAndName } from "../format.js";
 import { handoverOf, load, recordingOf } from "../handovers.js";
 import { messageOf, Problem } from "../problem.js";
-import { takeOver } from "../recording/recordings.js";
+import { finishFromHere } from "../recording/recordings.js";
 import { may } from "../session.js";
 import { state, update, watch } from "../state.js";
 import { byline, statusChip } from "./earlier.js";
 import { formPanel } from "./form.js";
 import { flagSign, hasFlags } from "./form-values.js";
 import { backLink } from "./header.js";
-import { openRecordingId } from "./home.js";
 import { player } from "./listen.js";
 import { plainPanel } from "./plain.js";
 import { transcriptPanel } from "./transcript.js";
@@ -107,16 +106,16 @@ function heading(id, signal) {
   );
   watch(
     signal,
-    () => [handoverOf(id).summary, Boolean(recordingOf(id)), openRecordingId()],
-    (summary, isLive, openId) => {
+    () => [handoverOf(id).summary, Boolean(recordingOf(id))],
+    (summary, isLive) => {
       if (isLive || !summary) return fill(about);
       const isMine = summary.author === state.session?.user?.name;
-      const mayCarryOn = summary.status === "recording" && isMine && !openId;
+      const mayFinish = summary.status === "recording" && isMine;
       fill(
         about,
         statusChip(summary),
         h("small", {}, byline(summary)),
-        mayCarryOn && button({}, () => takeOver(summary), "Carry on here"),
+        mayFinish && button({}, () => finishFromHere(summary), "Finish it"),
       );
     },
   );

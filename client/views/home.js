@@ -26,7 +26,7 @@ export function homeScreen(signal) {
 }
 
 /** The handover that this person has begun on this device and not yet stopped. */
-export function openRecordingId() {
+function openRecordingId() {
   const tickets = Object.values(state.recordings).map(({ ticket }) => ticket);
   const ticket = tickets.find(({ user, stopped }) => user === state.session?.user?.name && !stopped);
   return ticket && (ticket.handover ?? ticket.key);

@@ -1,4 +1,4 @@
-"""Stored handovers with known words: the real corrector and expander, given text in place of a recogniser's."""
+"""Stored handovers with known words: the real corrector and expander, run on text that we give."""
 
 import re
 from dataclasses import asdict

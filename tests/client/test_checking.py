@@ -97,7 +97,7 @@ def test_patients_of_a_round_are_kept_apart_joined_and_split(tablet, handover):
     patients.last.click()
     expect(tablet.form).to_contain_text("Heart rate 68/min")
     expect(tablet.form).to_contain_text("Heart rate 60/min (corrected)")
-    expect(tablet.form).to_contain_text("Plan not said")
+    expect(tablet.form).to_contain_text("Plan missing")
     expect(tablet.form).not_to_contain_text("morphine")
 
     tablet.press("Join to the patient before")
@@ -135,11 +135,16 @@ def test_the_wards_words_are_typed_uploaded_and_removed(tablet, server, nurse):
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("characters at most")
     page.get_by_label("Type them").clear()
     from_excel = "Bed;Patient\r\n4;Siobhán Lee\r\n".encode("utf-16")
-    page.get_by_label("Or choose a file").set_input_files({"name": "a.csv", "mimeType": "", "buffer": from_excel})
+    page.get_by_label("Or choose a file").set_input_files(
+        {"name": "a.csv", "mimeType": "", "buffer": from_excel}
+    )
     tablet.press("Add")
     expect(page.get_by_text("Siobhán Lee")).to_be_visible()
 
     tablet.press("Remove Nguyen")
     expect(page.get_by_text("On the list (2)")).to_be_visible()
     words = server.client(user=nurse).get("/v1/words").json()["words"]
-    assert [(word["term"], word["kind"]) for word in words] == [("Oyelaran", "doctor"), ("Siobhán Lee", "patient")]
+    assert [(word["term"], word["kind"]) for word in words] == [
+        ("Oyelaran", "doctor"),
+        ("Siobhán Lee", "patient"),
+    ]

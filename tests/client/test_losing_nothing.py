@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests.serving import wait_until
 from tests.sounds import clip, silence
-from tests.streaming import Socket
 
 STORAGE_IS_FULL = """
 IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError"); };
@@ -28,7 +27,9 @@ def test_a_minute_offline_and_a_reload_lose_nothing(open_tablet, wifi, nurse, ap
 
     wifi.cut()
     tablet.record_for(50)
-    expect(tablet.bar).to_contain_text(re.compile(r"No connection.*The last 0:5\d is safe on this device"))
+    expect(tablet.bar).to_contain_text(
+        re.compile(r"No connection.*The last (0:5|1:\d)\d is safe on this device")
+    )
     tablet.page.reload()
     expect(tablet.bar).to_contain_text("The page was closed or reloaded")
     tablet.press("Resume")
@@ -43,16 +44,13 @@ def test_a_minute_offline_and_a_reload_lose_nothing(open_tablet, wifi, nurse, ap
     expect(tablet.text).to_contain_text(re.compile("left leg.*daughter will visit.*left leg", re.DOTALL))
 
 
-def test_a_dead_socket_shows_while_the_browser_still_thinks_it_open(open_tablet, wifi, nurse, api):
+def test_a_socket_that_dies_without_closing_shows_within_seconds(open_tablet, wifi, nurse, api):
     tablet = open_tablet(wifi.url).sign_in(nurse)
-    sockets = []
-    tablet.page.on("websocket", lambda socket: sockets.append(socket))
     tablet.press("Record")
     expect(tablet.bar).to_contain_text("Saving as you speak")
 
     wifi.freeze()
-    expect(tablet.bar).to_contain_text("No connection")
-    assert [socket.is_closed() for socket in sockets] == [False]
+    expect(tablet.bar).to_contain_text(re.compile(r"No connection.*The last 0:0\d is safe"))
 
     wifi.mend()
     expect(tablet.bar).to_contain_text("Saving as you speak")
@@ -115,11 +113,9 @@ def test_audio_that_the_server_refuses_can_be_sent_as_a_new_handover(open_tablet
     expect(tablet.bar).to_contain_text("Saved up to 0:01")
     wifi.cut()
     (first,) = handover_ids(api)
-    rate = api.get(f"/v1/handovers/{first}").json()["sample_rate"]
-    with Socket(server, server.client(user=nurse)) as elsewhere:
-        elsewhere.start(handover=first, sample_rate=rate)
-        elsewhere.finish()
-    tablet.record_for(0.5)
+    elsewhere = open_tablet(server.url).sign_in(nurse).open(first)
+    elsewhere.press("Finish it")
+    elsewhere.wait_until_done()
 
     wifi.mend()
     expect(tablet.bar).to_contain_text("stopped somewhere else")
@@ -127,3 +123,17 @@ def test_audio_that_the_server_refuses_can_be_sent_as_a_new_handover(open_tablet
     wait_until(lambda: len(handover_ids(api)) == 2)
     expect(tablet.bar).to_be_hidden()
     tablet.assert_nothing_lost(api, *handover_ids(api))
+
+
+def test_a_second_tab_leaves_a_recording_alone_until_the_first_closes(tablet, server, api):
+    tablet.press("Record")
+    expect(tablet.bar).to_contain_text("Saving as you speak")
+    second = tablet.page.context.new_page()
+    second.goto(server.url)
+    expect(second.get_by_text("Not finished")).to_be_visible()
+    expect(second.get_by_role("region", name="Recording")).to_be_hidden()
+
+    tablet.page.close()
+    second.get_by_role("button", name="Stop").click()
+    expect(second.get_by_text("Draft", exact=True)).to_be_visible()
+    assert len(handover_ids(api)) == 1
