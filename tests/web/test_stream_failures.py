@@ -8,9 +8,10 @@ import pytest
 
 from bedside.form.rounds.live import Round
 from bedside.pipeline.core import Pipeline
+from bedside.records.segments import Segments
 from bedside.service import transcription
 from tests.serving import wait_until
-from tests.streaming import WOUND, Socket, audio_of, clear_words, record, silence
+from tests.streaming import RATE, WOUND, Socket, audio_of, clear_words, record, silence
 
 
 @pytest.fixture
@@ -67,6 +68,24 @@ def test_drafts_and_pings_go_on_while_the_disk_is_stuck_but_nothing_is_acknowled
         assert {ack["samples"] for ack in socket.of_type("ack")} == {0}
         released.set()
         socket.until("ack", samples=16000)
+
+
+def test_words_are_shown_while_the_database_is_stuck_but_no_final_comes_before_it_is_stored(
+    server, spoken, hold
+):
+    released = hold(Segments, "add")
+    with Socket(server) as socket:
+        socket.start()
+        socket.play(spoken("wound"))
+        socket.say("flush")
+        while socket.until("ack", samples=len(spoken("wound")))["lag"] > 0.5:
+            pass
+        socket.frames.clear()
+        socket.play(spoken("daughter")[:RATE])
+        assert clear_words(socket.until("partial")["text"])[: len(WOUND)] == WOUND
+        assert not socket.of_type("final")
+        released.set()
+        assert clear_words(socket.finish())[: len(WOUND)] == WOUND
 
 
 def test_a_final_does_not_wait_for_the_form(server, spoken, hold):

@@ -1,5 +1,6 @@
 """What each role may do. A token holds some of the same permissions as its scopes."""
 
+import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -33,9 +34,14 @@ PERMISSIONS = {
 TOKEN_SCOPES = frozenset(Permission) - {Permission.EMERGENCY, Permission.ADMINISTER}
 
 
+def one_spelling(name: str) -> str:
+    """The same text however its spaces and accents were typed."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 def tidy_name(name: str, what: str) -> str:
     """A name fit for a URL, a terminal and the audit trail, where a colon marks what is not a person."""
-    name = " ".join(name.split())
+    name = one_spelling(name)
     if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()) or {":", "/"} & set(name):
         raise BedsideError(f"A {what} needs a name of 1 to {MAX_NAME_LENGTH} characters, without : or /.")
     return name

@@ -13,7 +13,7 @@ from bedside.errors import BedsideError
 from bedside.records.audit import Audit
 from bedside.records.database import Database, Row, as_json
 from bedside.records.refusal import Refusal
-from bedside.records.roles import Role, tidy_name, tidy_wards
+from bedside.records.roles import Role, one_spelling, tidy_name, tidy_wards
 from bedside.records.times import timestamp
 
 MIN_PASSWORD_LENGTH = 10
@@ -103,7 +103,9 @@ class Users:
                 " password_hash = coalesce(?, password_hash) WHERE name = ?",
                 *(user.role.value, as_json(user.wards), user.disabled, password_hash, user.name),
             )
-            self._database.execute("DELETE FROM sessions WHERE user = ? AND id IS NOT ?", name, keep_session)
+            self._database.execute(
+                "DELETE FROM sessions WHERE user = ? AND id IS NOT ?", user.name, keep_session
+            )
             action = "changed password" if password_hash else "changed user"
             self._audit.add(by, action, detail=_describe(user))
         return user
@@ -140,7 +142,7 @@ class Users:
         return tuple(row["ward"] for row in self._database.rows(sql, name, timestamp()))
 
     def _row(self, name: str) -> Row | None:
-        return self._database.row("SELECT * FROM users WHERE name = ?", " ".join(name.split()))
+        return self._database.row("SELECT * FROM users WHERE name = ?", one_spelling(name))
 
 
 def _user(row: Row) -> User:

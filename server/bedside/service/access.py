@@ -10,7 +10,7 @@ from datetime import timedelta
 from bedside.records.credentials import Session
 from bedside.records.handovers import Handover
 from bedside.records.refusal import Refusal
-from bedside.records.roles import PERMISSIONS, Permission, Role, tidy_wards
+from bedside.records.roles import PERMISSIONS, Permission, Role, one_spelling, tidy_wards
 from bedside.records.store import Records
 from bedside.records.times import timestamp
 from bedside.records.users import User, hash_password
@@ -48,7 +48,7 @@ class Actor:
 
     def own_ward(self, named: str | None) -> str:
         """The ward named, which must be the actor's, or else their first."""
-        ward = " ".join(named.lower().split()) if named else self.wards[0]
+        ward = one_spelling(named).lower() if named else self.wards[0]
         if ward not in self.wards:
             raise Refusal("forbidden", "That is not one of your wards.")
         return ward
@@ -111,7 +111,7 @@ class Access:
             )
 
     def check_password(self, name: str, password: str, address: str) -> User:
-        key = " ".join(name.lower().split())
+        key = one_spelling(name).lower()
         with self._guessing:
             allowances = [self._guesses_from_address[address]]
             wait_seconds = allowances[0].take()

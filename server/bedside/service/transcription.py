@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -51,7 +52,15 @@ class Transcription:
         self._words_shown_already = 0
         self._interpreting: asyncio.Task[None] | None = None
         self._unread: list[int] = []  # segments that the form has yet to follow
-        self.draft = ""
+        self._unstored: deque[str] = deque()  # the texts of settled segments on their way to the disk
+        self._unsettled = ""
+
+    @property
+    def draft(self) -> str:
+        """Everything after the last `final` sent. So no word waits for the disk to be shown."""
+        text = " ".join(filter(None, [*self._unstored, self._unsettled]))
+        # While a segment that was cut short is heard again, its words are on the screen already.
+        return " ".join(text.split()[self._words_shown_already :]) if self._words_shown_already else text
 
     @property
     def lag_seconds(self) -> float:
@@ -103,7 +112,7 @@ class Transcription:
         loop = asyncio.get_running_loop()
 
         def hand_over(event: Event) -> None:
-            loop.call_soon_threadsafe(events.put_nowait, event)
+            loop.call_soon_threadsafe(self._receive, event, events)
 
         stream = self._stream = loaded.engine.listen(
             self._tape.read,
@@ -124,15 +133,23 @@ class Transcription:
         finally:
             stream.cancel()
             self._stream = None
+            self._unstored.clear()
+
+    def _receive(self, event: Event, events: asyncio.Queue[Event]) -> None:
+        if isinstance(event, Draft):
+            self._unsettled = event.text
+            self._send(frames.partial(self.draft))
+            return
+        if isinstance(event, Final):
+            self._unstored.append(event.segment.text)
+            self._unsettled = event.draft
+        events.put_nowait(event)
 
     async def _relay(self, events: asyncio.Queue[Event]) -> bool:
         # After an interruption, a segment waits until it is known whether it is the last.
         held: Final | None = None
         while True:
             match await events.get():
-                case Draft(text) if not self._interrupted:
-                    self.draft = self._without_words_shown(text)
-                    self._send(frames.partial(self.draft))
                 case Final() as final if self._interrupted:
                     if held:
                         await self._settle(held)
@@ -158,18 +175,14 @@ class Transcription:
             records.handovers.set_recogniser(self._handover.id, loaded.engine.description)
         return [passage.segment for passage in passages], self._parts.words.names_for(self._handover)
 
-    def _without_words_shown(self, draft: str) -> str:
-        """While a segment that was cut short is heard again, its words are already on the screen."""
-        return " ".join(draft.split()[self._words_shown_already :]) if self._words_shown_already else draft
-
     async def _settle(self, final: Final, *, cut_short: bool = False) -> None:
-        segment, draft = final.segment, final.draft
+        segment = final.segment
         if segment.end * self._handover.sample_rate > self._tape.saved:
             await self._parts.audio_workers.run(self._tape.save)
         passage = await self._parts.text_workers.run(self._store, segment, cut_short)
         self._words_shown_already = 0
-        self.draft = draft
-        self._send(frames.final(passage, draft))
+        self._unstored.popleft()
+        self._send(frames.final(passage, self.draft))
         self.interpret(segment.index)
 
     def _store(self, segment: Segment, cut_short: bool) -> Passage:

@@ -188,7 +188,7 @@ def attach_reference(
     """Attaches what was really said, for scoring."""
     with service.records.transaction():
         service.records.handovers.set_reference(handover.id, reference.text)
-        service.records.audit.add(actor.name, "attached a reference", handover.id)
+        service.records.audit.add(actor.name, "attached reference", handover.id)
 
 
 @router.delete("/{handover_id}", status_code=204)
