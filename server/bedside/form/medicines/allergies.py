@@ -29,12 +29,49 @@ def read_allergies(passage: Passage) -> list[Fact]:
     """Also marks each substance as a cue of the group `allergy_to`, so that it is not read as a medicine."""
     facts = [fact for cue in passage.cues("no_allergies") for fact in _none_known(passage, cue)]
     for cue in passage.cues("allergy"):
-        if not passage.over("no_allergies", cue.first):
+        if not passage.over("no_allergies", cue.first) and not _is_about_a_dose(passage, cue):
             facts += _named_before(passage, cue) or _listed(passage, cue) or _just_mentioned(passage, cue)
     for cue in passage.cues("after_allergen"):
         if not passage.is_any(("allergy", "no_allergies"), cue.first):
             facts += _named_before(passage, cue)
+    _apply_denials(passage, [fact for fact in facts if isinstance(fact, Allergy)])
     return [*facts, *_described(passage)]
+
+
+def _is_about_a_dose(passage: Passage, cue: Cue) -> bool:
+    """As in "no reaction to the vancomycin" and "watch for a reaction to it"."""
+    is_looked_for = passage.says(passage.skip(cue.first - 1, "a an any", -1), "for")
+    return passage.says_within(cue.first, cue.stop, "reaction reactions") and (
+        is_looked_for or _is_denied(passage, cue.first)
+    )
+
+
+def _apply_denials(passage: Passage, allergies: list[Allergy]) -> None:
+    """ "The chart says penicillin allergy, but he is not allergic" takes it back in the same breath."""
+    for cue in passage.cues("allergy"):
+        first, stop = passage.sentence(cue.first)
+        start, end = passage.offsets(first, cue.first + 1)
+        earlier = [one for one in allergies if start <= one.start < end and one.reason is None]
+        named = {
+            one.substance
+            for one in allergies
+            if one.start >= end and one.end <= passage.offsets(first, stop)[1]
+        }
+        is_of_the_same = bool(earlier) and (
+            earlier[-1].substance in named or (not named and _has_no_object(passage, cue))
+        )
+        if (
+            is_of_the_same
+            and _is_denied(passage, cue.first)
+            and passage.says_within(first, cue.first, "but actually sorry")
+        ):
+            earlier[-1].reason = "denied"
+            earlier[-1].flag("conflict", "This allergy was named and then denied.")
+
+
+def _has_no_object(passage: Passage, cue: Cue) -> bool:
+    is_bare = passage.says(cue.stop - 1, "allergic") and passage.starts_clause(cue.stop)
+    return is_bare or passage.says(cue.stop, "it that")
 
 
 def _none_known(passage: Passage, cue: Cue) -> Iterator[Fact]:
@@ -135,7 +172,9 @@ def _ends_list(passage: Passage, index: int, *, has_items: bool) -> bool:
         return passage.pause(index) != "" or _substance_at(passage, index) is None
     if has_items and passage.pause(index) in (".", "?"):
         return not _list_goes_on(passage, index)
-    if passage.over("causes", index) or (passage.says(index, "but") and passage.says(index + 1, "not")):
+    if passage.over("causes", index) or (
+        passage.says(index, "but") and passage.says(index + 1, "not it actually")
+    ):
         return False
     if passage.says(index, "on") or (
         passage.says(index, "had has got for") and _substance_at(passage, index + 1)
@@ -237,13 +276,8 @@ def _list_before(passage: Passage, stop: int) -> list[Cue]:
 
 def _just_mentioned(passage: Passage, cue: Cue) -> list[Allergy]:
     """As in "she can't have codeine, she's allergic to it"."""
-    is_bare = passage.says(cue.stop - 1, "allergic") and passage.starts_clause(cue.stop)
     drugs = passage.cues("drug", max(passage.sentence(cue.first)[0], cue.first - 2 * _REACH), cue.first)
-    if (
-        not (is_bare or passage.says(cue.stop, "it that"))
-        or not drugs
-        or passage.over("allergy_to", drugs[-1].first)
-    ):
+    if not _has_no_object(passage, cue) or not drugs or passage.over("allergy_to", drugs[-1].first):
         return []
     return [_allergy(passage, drugs[-1], cue.first)]
 

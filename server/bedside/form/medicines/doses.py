@@ -196,9 +196,7 @@ class _Reader:
         if quantity.unit in COUNTED_UNITS:
             return "count"
         if quantity.unit is not None:
-            routes = passage.cues("route", self.region.lead.start, quantity.stop + 3)
-            is_a_patch = any(route.meaning == "TD" for route in routes)
-            return "rate" if quantity.unit.endswith(("/h", "/min")) and not is_a_patch else "dose"
+            return "rate" if quantity.unit.endswith(("/h", "/min")) else "dose"
         if dosing.amounts:
             last = max(dosing.amounts, key=lambda amount: amount.first)
             return "rate" if last is dosing.rate else "count" if last is dosing.count else "dose"

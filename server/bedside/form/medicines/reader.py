@@ -11,7 +11,7 @@ from bedside.form.medicines.names import UNKNOWN, treatments
 from bedside.form.medicines.regions import Region
 from bedside.form.medicines.status import Verb, read_verb, settle
 from bedside.form.medicines.verbs import find_verbs
-from bedside.form.words.asides import is_long_ago
+from bedside.form.words.asides import is_long_ago, may_be_anothers
 from bedside.form.words.cues import Cue
 from bedside.form.words.passage import Passage
 from bedside.form.words.quantities import Quantity
@@ -95,6 +95,11 @@ def _set_status(passage: Passage, region: Region, medication: Medication, verbs:
         return
     occasions = [moment.when for moment in times if details.is_one_occasion(passage, moment)]
     medication.status = settle(verbs, is_regular=medication.frequency not in (None, "stat"), times=occasions)
+    if medication.status == "planned" and any(moment.when.text == "in the morning" for moment in times):
+        # It names tomorrow here, and not every day.
+        medication.frequency = None if medication.frequency == "mane" else medication.frequency
+    if len({verb.status for verb in verbs} & {"given", "not given"}) == 2:
+        medication.flag("conflict", "This was said to be both given and not given.")
     if not verbs and medication.status == "given":
         medication.flag("unclear", "A time was said, but not that the dose was given.")
     details.place_times(passage, medication, verbs, times)
@@ -138,6 +143,10 @@ def _is_history(passage: Passage, region: Region, dosing: Dosing, verbs: list[Ve
     name = region.name
     said = [name, *dosing.amounts]
     first, stop = min(one.first for one in said), max(one.stop for one in said)
+    if any(passage.says(verb.cue.first, "used previously") and verb.cue.meaning == "stop" for verb in verbs):
+        return True
+    if passage.says(stop, "previously") and passage.starts_clause(stop + 1):
+        return True
     if is_long_ago(passage, first, stop) and not any(verb.cue.meaning in ("start", "stop") for verb in verbs):
         return True
     if any(passage.says(verb.cue.first, "took taken") for verb in verbs):
@@ -163,6 +172,10 @@ def _flag(passage: Passage, region: Region, dosing: Dosing, medication: Medicati
         medication.flag("unclear", f"It is not certain whether this is the whole dose or each of {count}.")
     if dosing.is_unclear or (dose and (dose.is_guess or passage.says(dose.first - 1, "#"))):
         medication.flag("unclear", "It is not certain that this is the dose that was meant.")
+    if medication.reason is None and may_be_anothers(
+        passage, passage.sentence(region.name.first)[0], region.name.first
+    ):
+        medication.flag("unclear", "This may be another person's medicine.")
     # "I think" comes before the clause that it doubts, or after it.
     first = region.lead.start - (0 if passage.pause(region.lead.start) else 2)
     stop = max(one.stop for one in (region.name, *dosing.amounts))

@@ -78,10 +78,20 @@ def _has_no_other_object(passage: Passage, cue: Cue) -> bool:
     is_passive = passage.is_any(("drug", "quantity", "route"), subject) or passage.says(
         subject, "was were been not"
     )
-    if is_passive and not passage.pause(cue.first) and cue.meaning not in _ORDERS:
+    can_be_passive = cue.meaning not in _ORDERS and not passage.says(cue.first, "had")
+    if is_passive and can_be_passive and not passage.pause(cue.first):
         return True
     index = cue.stop if passage.pause(cue.stop) else passage.skip(cue.stop, "a an the her his some any")
-    if passage.pause(index) or passage.is_any((*DETAILS, *FILLERS), index):
+    if (
+        passage.pause(index)
+        or passage.is_any(DETAILS, index)
+        or passage.says(index, "it that dose doses one more")
+    ):
+        return True
+    # These take any object: "as she had no cannula".
+    if passage.says(cue.first, "had took needed required"):
+        return False
+    if passage.is_any(FILLERS, index):
         return True
     if passage.says(index, "to") and cue.meaning in ("refuse", "due", "start"):
         return passage.over("verb", index + 1) is not None or passage.says(index + 1, "be")

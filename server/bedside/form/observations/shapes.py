@@ -11,6 +11,7 @@ _LONGEST_PAIRING = 8
 _HIGHEST_LIKELY_FIO2 = 60
 _LOWEST_BARE_SPO2 = 70
 _HIGHEST_BARE_FLOW = 15
+_KINDS_BY_TOTAL = {10.0: "pain", 15.0: "gcs"}
 _KINDS_BY_UNIT = {
     "/min": "heart_rate",
     "breaths": "respiratory_rate",
@@ -52,13 +53,16 @@ def _oxygen_kind(so_far: SoFar, quantity: Quantity, last: Reading | None) -> str
     if so_far.follows_a_stranger(quantity) and not device_after:
         return None
     if quantity.unit == "L":
-        is_gas = device_before or is_on or last or so_far.awaits_spo2(quantity)
+        is_needed = passage.says(quantity.first - 1, "needs needing requires requiring")
+        is_gas = device_before or is_on or is_needed or last or so_far.awaits_spo2(quantity)
         return "oxygen_flow" if is_gas and not _is_a_fluid(passage, quantity) else None
     if quantity.unit == "%":
         is_beside = (
             device_before or device_after or (last and (is_on or quantity.first - last.quantity.stop <= 1))
         )
         is_too_low_for_spo2 = quantity.value <= _HIGHEST_LIKELY_FIO2 and not so_far.awaits_spo2(quantity)
+        # "Sitting on 89%" is a saturation.
+        is_on = is_on and (quantity.value <= _HIGHEST_LIKELY_FIO2 or bool(device_after or device_before))
         return "fio2" if is_beside and (is_on or is_too_low_for_spo2) else None
     is_set = device_before and passage.says(quantity.first - 1, "at to on")
     is_flow = is_set or (is_on and (last or device_after))
@@ -112,7 +116,7 @@ def _is_another_measure(passage: Passage, quantity: Quantity) -> bool:
 def kind_by_shape(passage: Passage, quantity: Quantity) -> str | None:
     if quantity.under is not None:
         is_a_date = passage.says(quantity.first - 1, "the on since /") or passage.says(quantity.stop, "/")
-        return None if is_a_date else "pain" if quantity.under == 10 else BLOOD_PRESSURE
+        return None if is_a_date else _KINDS_BY_TOTAL.get(quantity.under, BLOOD_PRESSURE)
     is_in_a_set = passage.cues("observations", quantity.first - LONGEST_GAP, quantity.first)
     is_on_something = passage.says(quantity.stop, "on") and passage.is_any(
         ("quantity", "oxygen"), quantity.stop + 1

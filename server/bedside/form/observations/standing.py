@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bedside.form.facts import Reason
-from bedside.form.observations.readings import OXYGEN, Reading
-from bedside.form.words.asides import is_long_ago
+from bedside.form.observations.readings import BETWEEN, OXYGEN, Reading
+from bedside.form.words.asides import is_long_ago, may_be_anothers
 from bedside.form.words.cues import Cue
 from bedside.form.words.passage import Passage
 
@@ -77,7 +77,15 @@ def _sets_a_target(setting: Setting, cue: Cue) -> bool:
     is_spent = passage.amounts(cue.stop, reading.own_first) and not passage.says(reading.own_first - 1, "or")
     is_a_noun = passage.word(cue.first).startswith(_TARGET_NOUNS) or passage.over("condition", cue.first)
     is_reported = passage.says(reading.quantity.first - 1, "was were") and not is_a_noun
-    return not is_spent and not is_reported and not passage.over("correction", cue.first)
+    # In "on hold for surgery pulse 80" the talk has turned to something else.
+    has_turned = len(passage.strangers(cue.stop, reading.own_first, BETWEEN)) > (
+        2 if is_a_noun and not passage.says(cue.stop, "for to") else 0
+    )
+    has_turned |= any(
+        passage.says(index, "he she") and passage.after("clause", index)
+        for index in range(cue.stop, reading.quantity.first)
+    )
+    return not (is_spent or is_reported or has_turned or passage.over("correction", cue.first))
 
 
 def _is_awaited(setting: Setting) -> bool:
@@ -168,12 +176,13 @@ def is_in_doubt(setting: Setting) -> bool:
     return bool(passage.cues("doubt", setting.first, quantity.first) or is_afterthought)
 
 
-def may_be_about_something_else(setting: Setting) -> bool:
-    """Whether its sentence has spoken of another person, or of long ago, and not come back to the patient."""
+def may_be_no_measurement(setting: Setting) -> bool:
+    """Whether its sentence leaves room for it to be someone else's, from long ago, or only supposed."""
     passage, number = setting.passage, setting.reading.quantity.first
     first = max(passage.sentence(number)[0], number - 2 * LEAD_WORDS)
-    cues = [*passage.cues("person", first, number), *passage.cues("long_ago", first, number)]
-    return any(
-        not passage.cues("patient", cue.stop, number) and not passage.pauses_between(cue.first, number)
-        for cue in cues
+    supposed = [cue for group in ("long_ago", "condition") for cue in passage.cues(group, first, number)]
+    is_open = any(
+        not passage.pauses_between(cue.first, number) and not passage.amounts(cue.stop, number)
+        for cue in supposed
     )
+    return is_open or may_be_anothers(passage, first, number)

@@ -105,8 +105,8 @@ def _flag(fact: Fact, setting: Setting, fitter: Fitter) -> None:
         fact.flag("unusual", "This value is far from usual. Check that it was heard right.")
     if reading.is_unclear or reading.quantity.is_guess:
         fact.flag("unclear", "It is not certain that this is the value that was meant.")
-    if fact.reason is None and standing.may_be_about_something_else(setting):
-        fact.flag("unclear", "This may be about another person or another time.")
+    if fact.reason is None and standing.may_be_no_measurement(setting):
+        fact.flag("unclear", "This may not be a measurement of this patient now.")
     if standing.is_in_doubt(setting):
         fact.flag("doubt", "The speaker was not sure of this.")
     is_foreign = reading.kind == "blood_glucose" and (unit == "mg/dL") != (fitter.locale == "en-US")

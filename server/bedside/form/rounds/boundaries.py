@@ -98,7 +98,9 @@ def _is_another(text: str, current: Identity, mention: Mention) -> bool:
         return bool(is_known or has_content)
     known: str | None = getattr(current, mention.kind)
     if known is not None:
-        return set(known.split()).isdisjoint(mention.value.split())
+        # An age is given once, so the same one much later belongs to a new introduction.
+        is_said_again = mention.kind == "age" and mention.at - current.start > _SAMPLE_CHARACTERS // 2
+        return (is_said_again and mention.is_named) or set(known.split()).isdisjoint(mention.value.split())
     if mention.at - current.start <= _INTRODUCTION_CHARACTERS and is_known:
         return False
     if mention.kind == "name":

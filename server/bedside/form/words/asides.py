@@ -40,6 +40,20 @@ def is_long_ago(passage: Passage, first: int, stop: int) -> bool:
     return False
 
 
+def may_be_anothers(passage: Passage, first: int, index: int) -> bool:
+    """Whether another person was named since `first`, and nothing shows that the patient is meant again."""
+    people = passage.cues("person", first, index)
+    if not people or passage.cues("reporting", people[-1].stop, index):
+        return False
+    person = people[-1]
+    pronouns = passage.cues("patient", person.stop, index)
+    if not pronouns:
+        return not passage.pauses_between(person.first, index)
+    return pronouns[-1].meaning == person.meaning or (
+        person.meaning == "other" and pronouns[-1].meaning != "either"
+    )
+
+
 def _is_a_year(passage: Passage, index: int) -> bool:
     number = passage.tokens[index].number
     return (
@@ -52,7 +66,9 @@ def _is_a_year(passage: Passage, index: int) -> bool:
 
 def _ends_its_own_clause(passage: Passage, index: int, verb: int) -> bool:
     first = passage.clause(index)[0]
-    has_subject = passage.strangers(first, index, ("long_ago", "other_number", "quantity", "clock"))
+    has_subject = passage.strangers(
+        first, index, ("long_ago", "other_number", "quantity", "clock", "sign_link")
+    )
     return index < verb and bool(has_subject) and not passage.says(first, "when")
 
 
@@ -121,6 +137,14 @@ def _other_people(passage: Passage) -> Iterator[Cue]:
         if topic is not None:
             yield Cue(person.first, _person_end(passage, person, topic), "other person")
         yield from _same_person_again(passage, person)
+        # "She checked her own sugar"
+        for own in passage.cues(
+            "own", person.stop, min(passage.clause(person.stop - 1)[1], person.stop + _LONGEST_QUESTION)
+        ):
+            if _could_be(passage.over("patient", own.first), person) and not passage.says(
+                own.first - 1, "in"
+            ):
+                yield Cue(own.first, _person_end(passage, person, own.stop - 1), "other person")
 
 
 def _topic_of(passage: Passage, person: Cue) -> int | None:
@@ -174,10 +198,16 @@ def _person_end(passage: Passage, person: Cue, topic: int) -> int:
     return stop
 
 
+def _could_be(pronoun: Cue | None, person: Cue) -> bool:
+    return pronoun is not None and person.meaning in (pronoun.meaning, "other")
+
+
 def _refers_to(passage: Passage, pronoun: Cue, person: Cue) -> bool:
     """Whether "she" can only be this person, as it can after "his wife"."""
     owner = passage.over("patient", person.first - 1)
-    return owner is not None and pronoun.meaning == person.meaning != owner.meaning
+    if owner is None:
+        return pronoun.meaning == person.meaning and passage.says(person.first, "wife husband")
+    return pronoun.meaning == person.meaning != owner.meaning
 
 
 def _same_person_again(passage: Passage, person: Cue) -> Iterator[Cue]:

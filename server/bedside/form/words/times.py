@@ -78,6 +78,8 @@ def _is_time(passage: Passage, quantity: Quantity) -> bool:
             return True
         # "Her 1400 dose", and "the 6 obs".
         return passage.says(lead, "the her his") and (is_long or bool(passage.over("sign", first + 1)))
+    if passage.says(lead - 1, "'s is are 're") and passage.says(lead - 2, "he she they"):
+        return is_long
     if is_long:
         return not passage.leading("infusion", first, 3)
     if passage.says(lead, "from for") or passage.says(quantity.stop, "of"):
