@@ -1,10 +1,11 @@
 """Measures the tagger of form headings on the NICTA handovers, and times it.
 
-python benchmarks/headings.py DATA accuracy [--heard FOLDER]   # document-level cross-validation
+python benchmarks/headings.py DATA accuracy [--heard FILE]     # document-level cross-validation
 python benchmarks/headings.py DATA adaptation                  # the gain from a hospital's own labels
 python benchmarks/headings.py DATA speed
 
-DATA is the folder of evaluation sets. FOLDER holds ID.txt for each handover as a recogniser wrote it.
+DATA is the folder of evaluation sets. FILE is the output of `bedside transcribe --json` for the
+spoken handovers, whose files are named by id.
 Every fourth handover was kept unread while the tagger and its packaged handovers were written.
 """
 
@@ -48,6 +49,10 @@ def without_marks(text):
     return " ".join(word.rstrip(",.") for word in text.lower().split())
 
 
+def json_lines(path):
+    return map(json.loads, path.read_text("utf-8").splitlines())
+
+
 def report(name, examples, found):
     unread = slice(FOLDS - 1, None, FOLDS)
     every, kept = score_spans(examples, found), score_spans(examples[unread], found[unread])
@@ -55,7 +60,7 @@ def report(name, examples, found):
     return every
 
 
-def accuracy(path, heard_folders):
+def accuracy(path, transcripts):
     examples, packaged = read_examples(path), packaged_examples()
     featurizer = Featurizer(Lexicon("en-AU"))
 
@@ -70,10 +75,10 @@ def accuracy(path, heard_folders):
     taggers = cross_validation_taggers(examples, featurizer, also=packaged)
     scores = report("written", examples, tagged(taggers))
     report("no capitals or punctuation", examples, tagged(taggers, [without_marks(e.text) for e in examples]))
-    ids = [json.loads(line)["id"] for line in path.read_text("utf-8").splitlines()]
-    for folder in heard_folders:
-        texts = [(folder / f"{number:03}.txt").read_text("utf-8") for number in ids]
-        report(f"heard: {folder.name}", examples, tagged(taggers, texts))
+    ids = [line["id"] for line in json_lines(path)]
+    for transcript in transcripts:
+        heard = {int(Path(line["file"]).stem): line["text"] for line in json_lines(transcript)}
+        report(f"heard: {transcript.stem}", examples, tagged(taggers, [heard[number] for number in ids]))
     report("trained on NICTA alone", examples, tagged(cross_validation_taggers(examples, featurizer)))
     own = Tagger(featurizer, fit(prepare(packaged, featurizer)))
     report("trained on packaged alone", examples, tagged([own] * len(examples)))
@@ -112,9 +117,10 @@ def speed(path):
     median, p99 = statistics.median(milliseconds), statistics.quantiles(milliseconds, n=100)[-1]
     print(f"a sentence: median {median:.2f} ms, 99th percentile {p99:.2f} ms")
 
-    for copies in (1, 10):
-        # A new tagger each time, and more sentences than it remembers.
-        tagger, text = Tagger.load(Settings()), " ".join([whole] * copies)
+    # No text is repeated, since the tagger remembers its latest sentences.
+    longest = " ".join(example.text for example in packaged_examples())
+    for text in (longest[: len(longest) // 10], longest):
+        tagger = Tagger.load(Settings())
         started = time.perf_counter()
         tagger.tag(text)
         print(f"{len(text.split()):,} words at once: {time.perf_counter() - started:.2f} s")

@@ -27,7 +27,9 @@ def register(app: typer.Typer) -> None:
 def draft(
     source: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="A text file, or -. Default: the handovers that nurses revised."),
+        typer.Argument(
+            metavar="[FILE]", help="A text file, or -. Default: the handovers that nurses revised."
+        ),
     ] = None,
     jsonl: JsonLinesIn = False,
     ward: WardOption = None,
@@ -55,13 +57,19 @@ def form(
     ] = None,
     fresh: Annotated[
         bool,
-        typer.Option("--fresh", help="Start from nothing, with the packaged handovers, not the packaged weights."),
+        typer.Option(
+            "--fresh", help="Start from nothing, with the packaged handovers, not the packaged weights."
+        ),
     ] = False,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Where to save the weights. Default: where the server looks, in DIR."),
+        typer.Option(
+            metavar="FILE", help="Where to save the weights. Default: where the server looks, in DIR."
+        ),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Save the weights even if they score badly.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Save the weights even if they score badly.")
+    ] = False,
     as_json: JsonOption = False,
     data: DataOption = None,
     config: ConfigOption = None,
@@ -116,4 +124,6 @@ def _show_scores(training: "Training", handovers: int, as_json: bool) -> None:
     elif scores:
         rows = [[name, f"{one.macro_f1:.3f}", f"{one.micro.f1:.3f}"] for name, one in scores.items()]
         note = "The new weights are scored by cross-validation."
-        print_tables([Table(f"On your {handovers} handovers", ["Weights", "Macro F1", "Micro F1"], rows, note)])
+        print_tables(
+            [Table(f"On your {handovers} handovers", ["Weights", "Macro F1", "Micro F1"], rows, note)]
+        )

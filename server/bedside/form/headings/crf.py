@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 
 from bedside.errors import BedsideError
-from bedside.form.headings.features import Features
 from bedside.form.headings.arrays import Floats, Hashes, rows_of, write_arrays
+from bedside.form.headings.features import Features
 
 # Raised whenever the features change, since older weights would then be read wrongly.
 FORMAT = 1
@@ -36,7 +36,7 @@ class Weights:
                     raise BedsideError(f"{path} was trained by another version of Bedside. {advice}")
                 hashed = arrays["hashed"] * arrays["step"]
                 return cls(arrays["keys"], hashed, arrays["dense"], arrays["transitions"], arrays["gains"])
-        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+        except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
             raise BedsideError(f"Cannot read the tagger's weights in {path}. {advice}") from error
 
     def write(self, path: Path) -> None:

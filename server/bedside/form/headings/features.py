@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bedside.form.headings.arrays import Floats, Hashes, hashes
 from bedside.form.headings.vectors import DIMENSIONS, WordVectors
@@ -24,10 +25,27 @@ DENSE_FEATURES = 6 * DIMENSIONS
 
 # Classes of word that announce what follows: "history of", "came in with", "complains of".
 _CUES = frozenset(
-    "admission age allergy bed check complaint discharge doctor done given history need procedure review "
-    "room test waiting".split()
+    [
+        "admission",
+        "age",
+        "allergy",
+        "bed",
+        "check",
+        "complaint",
+        "discharge",
+        "doctor",
+        "done",
+        "given",
+        "history",
+        "need",
+        "procedure",
+        "review",
+        "room",
+        "test",
+        "waiting",
+    ]
 )
-_LEADS = frozenset("at for got had if in of on to under with".split())
+_LEADS = frozenset(["at", "for", "got", "had", "if", "in", "of", "on", "to", "under", "with"])
 _SAME_WORDS = {"she": "he", "her": "his", "doctor": "dr", "yrs": "years"}
 # A word commoner than this is a class of its own.
 _FUNCTION_WORD_ZIPF = 5.6
@@ -80,7 +98,8 @@ class Featurizer:
     def _term_kinds(self, tokens: Sequence[str]) -> list[str]:
         text = " ".join(tokens)
         starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
-        found = [(*span, term.kind) for *span, term in find_terms(text, self._lexicon.vocabulary.terms)]
+        terms = find_terms(text, self._lexicon.vocabulary.terms)
+        found = [(start, end, term.kind) for start, end, term in terms]
         found += [(mention.start, mention.end, "drug") for mention in self._lexicon.find_drugs(text)]
         kinds = [""] * len(tokens)
         for start, end, kind in found:
@@ -166,9 +185,11 @@ def _dense_features(words: list[_Word], first: int, vectors: Floats, zipfs: Floa
     # Rarer words say more about the subject.
     importance = np.clip((7 - zipfs) / 3, 0.05, 1) * (zipfs > 0)
 
-    def mean(weights: Floats) -> Floats:
+    def mean(weights: NDArray[np.float64]) -> NDArray[np.float64]:
         weights = weights * importance
-        pooled: Floats = weights @ vectors / np.sqrt((weights**2).sum(axis=1, keepdims=True) + 0.1)
+        pooled: NDArray[np.float64] = (
+            weights @ vectors / np.sqrt((weights**2).sum(axis=1, keepdims=True) + 0.1)
+        )
         return pooled
 
     between = np.abs(ahead) - 1

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
+from typing import Any, NamedTuple
 
 # Speech can run on with no full stop. Cutting it keeps the work for each token bounded.
 MAX_SENTENCE_TOKENS = 100
@@ -23,13 +20,12 @@ class Token(NamedTuple):
 
 
 @cache
-def _tokenizer() -> "Tokenizer":
+def _tokenizer() -> Any:
+    # Imported here, since reading a view or a label should not pay for it. Its tokenizer has no types.
     from spacy.lang.en import English
-    from spacy.tokenizer import Tokenizer
     from spacy.util import compile_infix_regex
 
-    tokenizer = English().tokenizer
-    assert isinstance(tokenizer, Tokenizer)
+    tokenizer: Any = English().tokenizer
     # Hyphenated words and rates stay whole; a comma or full stop with no space after it does not.
     tokenizer.infix_finditer = compile_infix_regex(
         [r"(?<=[^\W\d])[,;()]", r"[,;()](?=[^\W\d])", r"(?<=[^\W\d]{2})\.(?=\w)", r"\.{2,}|[…—]"]

@@ -33,4 +33,4 @@ class WordVectors:
     def look_up(self, words: Sequence[str]) -> tuple[Floats, Floats]:
         """The unit vector of each lower-case word, and how common it is on the Zipf scale."""
         rows = rows_of(self.keys, hashes(words))
-        return self.vectors[rows].astype(np.float32) / INT8_SCALE, self.zipfs[rows].astype(np.float32)
+        return (self.vectors[rows] / INT8_SCALE).astype(np.float32), self.zipfs[rows].astype(np.float32)

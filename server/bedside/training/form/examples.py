@@ -16,7 +16,7 @@ from bedside.scoring.annotations import Span, token_labels
 MAX_FILE_BYTES = 10_000_000
 
 _MARKED = re.compile(r"\[([^\s\[\]]+)\s+([^\s\[\]][^\[\]]*)\]")
-_PRONOUNS = frozenset("he she him his her".split())
+_PRONOUNS = ("he", "she", "him", "his", "her")
 _GENDER = LABELS_BY_SHORT_NAME["gender"]
 _SHORT_NAMES = {label: name for name, label in LABELS_BY_SHORT_NAME.items()}
 _BRACKETS_AS_PARENTHESES = str.maketrans("[]\r\n", "()  ")
@@ -56,6 +56,8 @@ def read_examples(path: Path) -> list[Example]:
             examples.append(from_markup(line) if isinstance(line, str) else _from_json(line))
         except ValueError as error:
             raise BedsideError(f"{path}, line {number}: {error}.") from error
+    if not examples:
+        raise BedsideError(f"{path} holds no handovers.")
     return examples
 
 
@@ -71,9 +73,12 @@ def from_markup(line: str) -> Example:
         raise ValueError("a bracket is not part of a mark such as [bed bed 4]")
     if not spans:
         raise ValueError("no heading is marked. Mark them as in [bed bed 4], or begin a comment with #")
-    pronouns = [Span(t.start, t.end, _GENDER) for t in tokenize(text) if t.text.lower() in _PRONOUNS]
-    # A marked span that holds a pronoun starts no later than it, and so keeps it.
-    return _from_spans(text, spans + pronouns)
+    marked = _from_spans(text, spans)
+    labels = [
+        _GENDER if label == NO_HEADING and text[start:end].lower() in _PRONOUNS else label
+        for (start, end), label in zip(marked.tokens, marked.labels, strict=True)
+    ]
+    return Example(text, marked.tokens, labels)
 
 
 def to_markup(text: str, headings: Iterable[Heading]) -> str:

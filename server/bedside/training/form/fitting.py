@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from bedside.form.headings.arrays import Floats, Hashes, rows_of
 from bedside.form.headings.crf import Weights, forward_backward
 from bedside.form.headings.features import CONTEXT_TOKENS, DENSE_FEATURES, Features, Featurizer
-from bedside.form.headings.arrays import Floats, Hashes, rows_of
 from bedside.form.headings.labels import CLASSES
 from bedside.form.headings.tokens import sentences, tokenize
 from bedside.scoring.annotations import token_labels
 from bedside.training.form.examples import Example
-from bedside.training.form.variation import Labelled, repunctuated
+from bedside.training.form.variation import Labelled, as_if_heard
 
 EPOCHS = 12
 BATCH_SENTENCES = 32
@@ -49,7 +49,7 @@ def prepare(examples: Sequence[Example], featurizer: Featurizer) -> list[list[Se
         labelled = [(token.text, label) for token, label in zip(tokens, labels, strict=True)]
         # Its own last words stand in for the end of the patient before.
         earlier = [token.text for token in tokens[-CONTEXT_TOKENS:]]
-        as_heard = _sentences(repunctuated(labelled, random), earlier, featurizer)
+        as_heard = _sentences(as_if_heard(labelled, random), earlier, featurizer)
         prepared.append(_sentences(labelled, [], featurizer) + as_heard)
     return prepared
 

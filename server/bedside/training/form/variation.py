@@ -1,4 +1,4 @@
-"""Other ways that a labelled handover could have come out of the recogniser."""
+"""Another way that a labelled handover could have come out of the recogniser."""
 
 from random import Random
 
@@ -9,8 +9,8 @@ Labelled = list[tuple[str, str]]  # each token with its label
 _MARKS = (",", ".")
 
 
-def repunctuated(tokens: Labelled, random: Random) -> Labelled:
-    """A recogniser drops commas and full stops, swaps them, and ends sentences at any pause."""
+def as_if_heard(tokens: Labelled, random: Random) -> Labelled:
+    """With commas and full stops dropped or swapped, and capitals changed."""
     dropping = random.choice((0.2, 0.5, 1))
     lower_case = dropping == 1 and random.random() < 0.5
     result: Labelled = []
