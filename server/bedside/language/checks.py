@@ -26,7 +26,7 @@ _OPPOSITE = re.compile(r"\b[Hh]yp(?:er|o)[a-z]+")
 
 def offer(proposal: Proposal, rewriting: Rewriting) -> Check:
     """The check for words that were left as heard, with what they may have been."""
-    choices = proposal.choices or (proposal.written,)
+    choices = proposal.choices
     start, end = rewriting.from_raw(proposal.start, proposal.end)
     return Check(start, end, "choice", f"Left as heard. It may be {' or '.join(choices)}.", choices)
 

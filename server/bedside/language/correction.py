@@ -15,7 +15,7 @@ from bedside.language.names import name_words, propose_names
 from bedside.language.passage import Passage
 from bedside.language.proposals import Proposal
 from bedside.language.quantities import safe_quantities, spoken_numbers
-from bedside.language.rewriting import Replacement, Rewriting
+from bedside.language.rewriting import Replacement, Rewriting, without_overlaps
 from bedside.language.short_forms import propose_abbreviations, propose_beds
 from bedside.language.spelling import respell
 from bedside.language.spellings import REAL_ZIPF, zipf
@@ -64,11 +64,10 @@ class Corrector:
         lead = before[-_CONTEXT_CHARACTERS:] + " " if before else ""
         tail = " " + after[:_CONTEXT_CHARACTERS] if after else ""
         passage = Passage(lead + raw + tail, vocabulary, len(lead), len(lead + raw))
+        doubted = _doubted(passage, len(lead), words) if judge else set()
         proposals = [
             replace(proposal, start=proposal.start - len(lead), end=proposal.end - len(lead))
-            for proposal in _proposals(
-                passage, names, _doubted(passage, len(lead), words) if judge else set()
-            )
+            for proposal in _proposals(passage, names, doubted)
             if proposal.start >= len(lead) and proposal.end <= len(lead + raw)
         ]
         accepted, offered = decide(raw, proposals, judge)
@@ -82,10 +81,7 @@ class Corrector:
             rewriting.apply(change for change in changes if held.isdisjoint(range(change.start, change.end)))
         checks = [offer(proposal, rewriting) for proposal in offered]
         checks += [*find_checks(rewriting, words, self._lexicon), *far_fetched(accepted, rewriting)]
-        first_at = {check.start: check for check in reversed(checks)}
-        return Correction(
-            rewriting.text, tuple(rewriting.edits), tuple(map(first_at.__getitem__, sorted(first_at)))
-        )
+        return Correction(rewriting.text, tuple(rewriting.edits), tuple(without_overlaps(checks)))
 
     def may_cut(self, before: Sequence[str], after: Sequence[str]) -> bool:
         """As `cuts.may_cut`, and false as well inside what may be one misheard term."""
@@ -151,7 +147,9 @@ def _within(changes: Iterable[Replacement], origin: int, length: int) -> Iterato
     for change in changes:
         start, end = change.start - origin, change.end - origin
         if change.kind == "punctuation" and start < length and end > 0:
-            marks = change.written.lstrip(".;: ") if start < 0 and "\n" in change.written else change.written
+            marks = change.written
+            if start < -1:  # the text before has its own mark already
+                marks = marks.lstrip(".,;: ")
             marks = marks.rstrip(" " + ascii_uppercase) if end > length else marks
             yield Replacement(max(start, 0), min(end, length), marks, change.kind)
         elif start >= 0 and end <= length:

@@ -43,11 +43,17 @@ def may_cut(before: Sequence[str], after: Sequence[str]) -> bool:
     ends_a_clause = before[-1].rstrip()[-1:] in ".,;:?!"
     return not (
         (last, right[0]) in _PAIRS
+        or _is_a_mark(right)
         or (_is_letter(last) and _is_letter(right[0]))
         or (last in NEGATIONS and not ends_a_clause)
         or ((last in LABELS or last in ("point", "a")) and is_numeric(right[0]))
         or _splits_a_quantity(left, right)
     )
+
+
+def _is_a_mark(right: list[str]) -> bool:
+    """Spoken punctuation belongs to the word before it."""
+    return any(" ".join(right[:length]) in COMMANDS for length in (1, 2))
 
 
 def _bare(word: str) -> str:

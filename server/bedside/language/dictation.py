@@ -58,7 +58,7 @@ def spoken_punctuation(text: str) -> Iterator[Replacement]:
         elif mark == "(":
             written = match["lead"] + mark
         elif mark == ")":
-            written = mark + match["trail"].lstrip(",")
+            written, end = mark, match.end("said")
         elif mark in "-/":
             written = mark
         else:

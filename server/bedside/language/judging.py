@@ -1,11 +1,11 @@
 """Settles which proposals are written, asking the recogniser where the audio is at hand."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from bedside.language.proposals import FAR_COST, SURE, Proposal
+from bedside.language.rewriting import without_overlaps
 
 MOST_JUDGED = 6  # they share one pass of the decoder, and the speaker is waiting
 
@@ -13,7 +13,8 @@ MOST_JUDGED = 6  # they share one pass of the decoder, and the speaker is waitin
 # wrote. A proposal may be less likely than that by an allowance, which grows with its evidence.
 _ALLOWANCE_NATS = 4.0
 _NATS_PER_EVIDENCE = 2.0
-_SURE_ALLOWANCE_NATS = 12.0
+_MOST_ALLOWANCE_NATS = 12.0
+_WORTH_OFFERING = SURE + 0.5
 
 
 class Judge(Protocol):
@@ -26,64 +27,51 @@ def decide(
     raw: str, proposals: Sequence[Proposal], judge: Judge | None
 ) -> tuple[list[Proposal], list[Proposal]]:
     """The proposals to write, and those to offer as choices. None of them overlap."""
-    sure = _without_overlaps([(each.evidence, each) for each in proposals if each.is_sure])
-    offered = [each for each in sure if each.choices]
-    written = [each for each in sure if not each.choices]
+    ranked = sorted(proposals, key=lambda proposal: -proposal.evidence)
+    sure = without_overlaps(proposal for proposal in ranked if proposal.is_sure)
+    hopeful = [proposal for proposal in ranked if not proposal.is_sure]
     if judge is None:
-        hinted = [each for each in proposals if each.kind == "drug" and _is_worth_offering(each)]
-        # Whatever is sure comes first, so that a hint takes only the words that are left.
-        ranked = _without_overlaps(
-            [*((math.inf, each) for each in sure), *((each.evidence, each) for each in hinted)]
+        chosen = without_overlaps(
+            [*sure, *(_as_a_choice(each) for each in hopeful if _is_worth_offering(each))]
         )
-        return written, [*offered, *(each for each in ranked if each.needs_audio)]
-
-    hopeful = sorted((each for each in proposals if not each.is_sure), key=lambda each: -each.evidence)
-    hopeful = [each for each in hopeful if not any(_overlap(each, other) for other in offered)]
-    distinct: dict[tuple[int, int, str], Proposal] = {}
-    for each in [*written, *hopeful]:
-        distinct.setdefault((each.start, each.end, each.written), each)
-    queue = list(distinct.values())
-    judged = queue[:MOST_JUDGED]
-    # Sure ones past the limit go by the text alone.
-    supported = [(each.evidence, each) for each in queue[MOST_JUDGED:] if each.is_sure]
-    doubted = []
-    if judged:
-        texts = [raw[: each.start] + each.written + raw[each.end :] for each in judged]
-        as_heard, *others = judge.log_likelihoods([raw, *texts])
-        for proposal, likelihood in zip(judged, others, strict=True):
-            loss_nats = as_heard - likelihood
-            merit = _NATS_PER_EVIDENCE * proposal.evidence - loss_nats
-            if _margin(proposal, loss_nats) >= 0:
-                supported.append((merit, proposal))
-            elif proposal.is_sure and proposal.kind == "drug":
-                doubted.append((merit, replace(proposal, choices=(proposal.written,))))
-    chosen = _without_overlaps([*supported, *doubted])
-    return [each for each in chosen if not each.choices], [
-        *offered,
-        *(each for each in chosen if each.choices),
-    ]
+    else:
+        # A choice between close candidates stays the nurse's, whatever the audio favours.
+        offered = [each for each in sure if each.choices]
+        written = [each for each in sure if not each.choices]
+        chosen = without_overlaps([*offered, *_supported(raw, [*written, *hopeful], judge)])
+    return [each for each in chosen if not each.choices], [each for each in chosen if each.choices]
 
 
-def _is_worth_offering(proposal: Proposal) -> bool:
-    return proposal.evidence >= SURE + 0.5 and proposal.cost < FAR_COST
+def _supported(raw: str, proposals: list[Proposal], judge: Judge) -> list[Proposal]:
+    """Those that the audio bears out, best first. A sure drug that it does not becomes a choice."""
+    by_text: dict[str, Proposal] = {}
+    unjudged = []
+    for proposal in proposals:
+        if len(by_text) < MOST_JUDGED:
+            by_text.setdefault(raw[: proposal.start] + proposal.written + raw[proposal.end :], proposal)
+        elif proposal.is_sure:
+            unjudged.append(proposal)
+    if not by_text:
+        return []
+    as_heard, *likelihoods = judge.log_likelihoods([raw, *by_text])
+    losses = {
+        each: as_heard - likelihood for each, likelihood in zip(by_text.values(), likelihoods, strict=True)
+    }
+    ranked = sorted(losses, key=lambda each: losses[each] - _NATS_PER_EVIDENCE * each.evidence)
+    passed = [each for each in ranked if _margin(each, losses[each]) >= 0]
+    doubted = [_as_a_choice(each) for each in ranked if each.is_sure and each.kind == "drug"]
+    return [*passed, *doubted, *unjudged]
 
 
 def _margin(proposal: Proposal, loss_nats: float) -> float:
     """By how much the audio supports it. Below zero, it does not."""
     allowance = _ALLOWANCE_NATS + _NATS_PER_EVIDENCE * (proposal.evidence - SURE)
-    return (_SURE_ALLOWANCE_NATS if proposal.is_sure else min(allowance, _SURE_ALLOWANCE_NATS)) - loss_nats
+    return (_MOST_ALLOWANCE_NATS if proposal.is_sure else min(allowance, _MOST_ALLOWANCE_NATS)) - loss_nats
 
 
-def _overlap(one: Proposal, other: Proposal) -> bool:
-    return one.start < other.end and other.start < one.end
+def _is_worth_offering(proposal: Proposal) -> bool:
+    return proposal.kind == "drug" and proposal.evidence >= _WORTH_OFFERING and proposal.cost < FAR_COST
 
 
-def _without_overlaps(scored: list[tuple[float, Proposal]]) -> list[Proposal]:
-    taken: set[int] = set()
-    chosen = []
-    for _, proposal in sorted(scored, key=lambda pair: -pair[0]):
-        covered = range(proposal.start, proposal.end)
-        if taken.isdisjoint(covered):
-            taken.update(covered)
-            chosen.append(proposal)
-    return chosen
+def _as_a_choice(proposal: Proposal) -> Proposal:
+    return replace(proposal, choices=proposal.choices or (proposal.written,))

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -32,15 +31,13 @@ def propose_known_mishearings(passage: Passage, names: frozenset[str]) -> Iterat
     for rule in _rules():
         for match in rule.heard.finditer(text):
             start, end = match.span()
-            index = bisect_left(passage.tokens, start, key=lambda token: token.start)
+            index = passage.indexes_within(start, end).start
             around = (
                 f"{text[max(0, start - _CONTEXT_CHARACTERS) : start]}_{text[end : end + _CONTEXT_CHARACTERS]}"
             )
             if passage.key(index) in names or passage.key(index - 1) in TITLES or rule.unless.search(around):
                 continue
-            token = passage.tokens[index]
-            capital = token.opens_sentence and token.text[0].isupper()
-            written = rule.meant[0].upper() + rule.meant[1:] if capital else rule.meant
+            written = passage.tokens[index].in_its_case(rule.meant)
             if rule.when.search(around) and not passage.follows_a_title(index):
                 yield Proposal(start, end, written, "term", _EVIDENCE_WHEN)
             elif rule.maybe.search(around) and passage.is_clinical(index):

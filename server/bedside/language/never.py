@@ -31,6 +31,8 @@ class Verdict(Enum):
 
 def verdict(heard: Sequence[str], meant: Sequence[str], cost: float, vocabulary: Vocabulary) -> Verdict:
     """On writing the words `meant` for the words `heard`. Both are `term_key`s."""
+    if " ".join(heard) in vocabulary.drugs:
+        return Verdict.FORBIDDEN
     rulings = {
         _on_protected_words(heard, meant, cost, vocabulary),
         _on_drugs(heard, meant, cost, vocabulary),
@@ -70,8 +72,6 @@ def _on_protected_words(
 def _on_drugs(heard: Sequence[str], meant: Sequence[str], cost: float, vocabulary: Vocabulary) -> Verdict:
     target = substance_of(" ".join(meant), vocabulary)
     whole = " ".join(heard)
-    if whole in vocabulary.drugs:
-        return Verdict.FORBIDDEN
     if (named := substance_of(whole, vocabulary)) is not None:
         respelt = named == target and cost <= _RESPELLING_COST and " ".join(meant) in vocabulary.drugs
         return Verdict.ALLOWED if respelt else Verdict.FORBIDDEN

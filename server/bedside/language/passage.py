@@ -13,14 +13,19 @@ from bedside.language.spellings import zipf
 from bedside.language.units import DOSE_UNITS, unit_after
 
 _BEFORE_A_DRUG = ROUTES | word_set(
-    """on given gave give giving started start starting commenced commence take takes taking took
-    prescribed charted ceased cease withheld withhold held hold stopped stop administered administer
-    received receiving continue continued continuing refused regular prn stat restarted increased
-    reduced due ordered had needs loaded weaning wants add added"""
+    """given started commenced takes taking prescribed charted ceased withheld withhold administered
+    administer regular prn stat restarted weaning"""
+)
+# These are common in any talk, so they count only in talk about a patient.
+_MAYBE_BEFORE_A_DRUG = word_set(
+    """on gave give giving start starting commence take took cease held hold stopped stop received
+    receiving continue continued continuing refused increased reduced due ordered had needs loaded wants
+    add added"""
 )
 _BEFORE_A_DRUG_PAIRS = word_set(
-    """allergic_to allergy_to reaction_to dose_of doses_of mg_of milligrams_of micrograms_of grams_of
-    units_of ml_of switched_to changed_to treated_with course_of due_for bag_of"""
+    """is_on was_on hes_on shes_on been_on remains_on still_on now_on not_on also_on started_on
+    commenced_on patient_on allergic_to allergy_to reaction_to dose_of doses_of mg_of milligrams_of
+    micrograms_of grams_of units_of ml_of switched_to changed_to treated_with course_of due_for bag_of"""
 )
 _AFTER_A_DRUG = (
     ROUTES
@@ -30,6 +35,8 @@ _AFTER_A_DRUG = (
     level levels dose doses tablet tablets patch injection inhaler puffer neb nebs drip"""
     )
 )
+_AND = ("and", "or")
+_LIST_ITEM_WORDS = 6
 _FILLERS = word_set("her his their the some a an was is were has been")
 _BEFORE_A_NAME = word_set(
     """daughter son wife husband partner brother mother father mum mom dad friend niece nephew
@@ -42,7 +49,9 @@ _BEFORE_A_NAME_PAIRS = word_set(
 )
 _AFTER_A_NAME = word_set("said says who came lives visited called rang phoned aged wants feels")
 _NAME_PARTICLES = word_set("de da di del van von der la le al el bin mc mac st")
-_AGE = re.compile(r"[ ,]*(?:is |is an? |an? )?[\w-]+(?: \w+)?[ -](?:years?|yrs?|y/?o)\b", re.IGNORECASE)
+_AGE = re.compile(
+    r",? (?:is |is an? |an? )?[\w-]{1,20}(?: \w{1,9})?[ -](?:years?|yrs?|y/?o)\b", re.IGNORECASE
+)
 
 # Ward terms commoner than this, such as "stable", turn up in any kind of text.
 _CLINICAL_ZIPF = 4.2
@@ -63,6 +72,11 @@ class Token:
     def capitalised(self) -> bool:
         return self.text[0].isupper() and not self.text.isupper()
 
+    def in_its_case(self, written: str) -> str:
+        """Words to put in its place, with a capital if it had one for opening a sentence."""
+        opens = self.text[0].isupper() and self.opens_sentence and written.split()[0].islower()
+        return written[0].upper() + written[1:] if opens else written
+
 
 class Passage:
     """Only the words within start:end may be changed, and `open` holds their indexes. The rest is context."""
@@ -76,8 +90,11 @@ class Passage:
             after_title = bool(self.tokens) and self.tokens[-1].key in TITLES
             opens = any(mark in gap for mark in ".?!:\n") and not after_title
             self.tokens.append(Token(word[0], term_key(word[0]), *word.span(), gap in (" ", "-"), opens))
-        starts = [token.start for token in self.tokens]
-        self.open = range(bisect_left(starts, start), bisect_left(starts, len(text) if end is None else end))
+        self._starts = [token.start for token in self.tokens]
+        self.open = self.indexes_within(start, len(text) if end is None else end)
+
+    def indexes_within(self, start: int, end: int) -> range:
+        return range(bisect_left(self._starts, start), bisect_left(self._starts, end))
 
     def key(self, index: int) -> str:
         return self.tokens[index].key if 0 <= index < len(self.tokens) else ""
@@ -95,22 +112,36 @@ class Passage:
 
     def expects_a_drug(self, first: int, following: int) -> bool:
         """Whether the words around first:following are those that stand around a drug's name."""
-        before = first - 1 - (self.key(first - 1) in _FILLERS)
         after = following
         while self.key(after) in _FILLERS and after < following + 2:
             after += 1
-        previous = first - 1 - (self.key(first - 1) in ("and", "or"))
-        listed = previous >= 0 and (previous < first - 1 or not self.tokens[first].joined)
+        neighbours = (first - 1 - (self.key(first - 1) in _AND), following + (self.key(following) in _AND))
         return (
             self.dose_follows(following)
-            or self.key(before) in _BEFORE_A_DRUG
-            or f"{self.key(before - 1)} {self.key(before)}" in _BEFORE_A_DRUG_PAIRS
+            or self._leads_to_a_drug(first - 1 - (self.key(first - 1) in _FILLERS))
             or self.key(after) in _AFTER_A_DRUG
-            or self.key(previous) in self.vocabulary.drugs
-            or self.key(following + (self.key(following) in ("and", "or"))) in self.vocabulary.drugs
-            # The drug before it in a list may have been misheard too.
-            or (listed and self.key(previous - 1) in _BEFORE_A_DRUG and not zipf(self.key(previous)))
+            or any(self.key(index) in self.vocabulary.drugs for index in neighbours)
+            or self._goes_on_a_list_of_drugs(first)
         )
+
+    def _leads_to_a_drug(self, index: int) -> bool:
+        word = self.key(index)
+        return (
+            word in _BEFORE_A_DRUG
+            or f"{self.key(index - 1)} {word}" in _BEFORE_A_DRUG_PAIRS
+            or (word in _MAYBE_BEFORE_A_DRUG and self.is_clinical(index))
+        )
+
+    def _goes_on_a_list_of_drugs(self, first: int) -> bool:
+        """The drug before it in the list may have been misheard too, as several words."""
+        if self.tokens[first].joined and self.key(first - 1) not in _AND:
+            return False
+        for index in range(first, max(first - _LIST_ITEM_WORDS, 0), -1):
+            if self.tokens[index].opens_sentence:
+                return False
+            if self._leads_to_a_drug(index - 1) and self.key(index - 1) not in _MAYBE_BEFORE_A_DRUG - {"on"}:
+                return True
+        return False
 
     def follows_a_title(self, index: int) -> bool:
         """Whether the word is part of a name such as "Mrs Anna de Souza"."""
@@ -150,7 +181,8 @@ class Passage:
             pair = self.tokens[max(first, 0) : first + 2]
             if len(pair) == 2 and pair[1].joined and all(word.capitalised for word in pair):
                 ordinary = any(
-                    word.key in self.vocabulary.terms or word.key in _BEFORE_A_DRUG for word in pair
+                    word.key in self.vocabulary.terms or word.key in _BEFORE_A_DRUG | _MAYBE_BEFORE_A_DRUG
+                    for word in pair
                 )
                 if not ordinary and zipf(pair[0].key) < 5.5 and not self.dose_follows(first + 2):
                     return True

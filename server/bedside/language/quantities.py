@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from bedside.language.drugs import MEASURED_IN_BLOOD
 from bedside.language.lexicon import Vocabulary
 from bedside.language.numbers import LABELS, Number, find_numbers
 from bedside.language.phrases import WORD, term_key, word_set
@@ -117,10 +118,15 @@ def _is_measured(text: str, group: list[Number], vocabulary: Vocabulary) -> bool
     before = _words_before(text, first.start)
     if before[-1] in LABELS - {"day", "class", "lead"} and text[first.start - 1] == " ":
         return True
+    is_a_dose = before[-1] in vocabulary.drugs
     while before[-1] in _LINKS:
         before.pop()
     term = vocabulary.terms.get(before[-1])
-    named = before[-1] in _MEASURES or (term is not None and term.kind in ("test", "drug"))
+    drug = vocabulary.drugs.get(before[-1])
+    is_a_result = (term is not None and term.kind == "test") or (
+        drug is not None and MEASURED_IN_BLOOD in drug.classes
+    )
+    named = is_a_dose or is_a_result or before[-1] in _MEASURES
     return named and not (last.figures == "1" and text[last.end : last.end + 1] == " " and len(group) == 1)
 
 

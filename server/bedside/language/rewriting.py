@@ -3,8 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
-from bedside.transcript import Edit
+from bedside.language.proposals import Proposal
+from bedside.transcript import Check, Edit
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,13 +17,27 @@ class Replacement:
     kind: str
 
 
-def replaced(text: str, replacements: Iterable[Replacement]) -> str:
+_Stretch = TypeVar("_Stretch", Replacement, Proposal, Check)
+
+
+def _replaced(text: str, replacements: Iterable[Replacement]) -> str:
     """The text with replacements that are in order and do not overlap."""
     pieces, position = [], 0
     for replacement in replacements:
         pieces += [text[position : replacement.start], replacement.written]
         position = replacement.end
     return "".join([*pieces, text[position:]])
+
+
+def without_overlaps(stretches: Iterable[_Stretch]) -> list[_Stretch]:
+    """In the order of the text. Of two that overlap, the one given first is kept."""
+    taken: set[int] = set()
+    kept = []
+    for stretch in stretches:
+        if taken.isdisjoint(range(stretch.start, stretch.end)):
+            taken.update(range(stretch.start, stretch.end))
+            kept.append(stretch)
+    return sorted(kept, key=lambda stretch: stretch.start)
 
 
 class Rewriting:
@@ -34,14 +50,12 @@ class Rewriting:
 
     def apply(self, replacements: Iterable[Replacement]) -> None:
         """Makes the replacements. One that overlaps an earlier edit is merged with it."""
-        changes: list[Replacement] = []
-        for change in sorted(replacements, key=lambda change: change.start):
-            clear = not changes or change.start >= changes[-1].end
-            if clear and change.written != self.text[change.start : change.end]:
-                changes.append(change)
+        changes = without_overlaps(
+            each for each in replacements if each.written != self.text[each.start : each.end]
+        )
         if not changes:
             return
-        text = replaced(self.text, changes)
+        text = _replaced(self.text, changes)
         edits = []
         raw_shift = new_shift = 0
         for group in _overlapping([*self.edits, *changes]):

@@ -7,15 +7,14 @@ from bedside.language.never import PROTECTED
 from bedside.language.numbers import VALUES
 from bedside.language.passage import Passage
 from bedside.language.phonetics import sound_distance, sound_of
-from bedside.language.proposals import PRICE_OF_SOUND, SURE, Proposal
+from bedside.language.proposals import FAR_COST, PRICE_OF_SOUND, SURE, Proposal
 from bedside.language.spellings import zipf
 
 # Letters whose names rhyme.
 _RHYMES = ("bcdegptvz", "mn", "fsx", "ajk", "iy", "qu", "lo")
 _FAMILIAR_ZIPF = 3.3
 _BED_NUMBERS = {word: sound_of(["bed", word]) for word, value in VALUES.items() if 1 <= value <= 12}
-_BED_COST = 0.9
-_BEFORE_A_PLACE = ("from", "to", "at", "near", "of")
+_SAID_LIKE_A_NUMBER = {"won": "one", "too": "two", "ate": "eight"}
 
 
 def propose_abbreviations(passage: Passage) -> Iterator[Proposal]:
@@ -39,33 +38,38 @@ def _one_rhyme_away(letters: str) -> Iterator[str]:
 
 
 def propose_beds(passage: Passage, names: frozenset[str]) -> Iterator[Proposal]:
-    """A word that could be a surname, as Bedford could, is at most offered."""
     for index in passage.open:
         token = passage.tokens[index]
-        if passage.key(index - 1) == "bed" and token.key in ("too", "won", "ate") and token.joined:
-            number = min(
-                _BED_NUMBERS, key=lambda word: sound_distance(sound_of([token.key]), sound_of([word]))
-            )
-            if passage.key(index - 2) not in ("to", "the", "of", "his", "her", "my", "a"):
-                yield Proposal(token.start, token.end, number, "number", SURE + 1.5, needs_audio=True)
-        if (
-            token.key[1:3] != "ed"
-            or len(token.key) < 6
-            or token.key in names
-            or passage.follows_a_title(index)
-        ):
-            continue
-        in_a_full_name = index > 0 and token.joined and passage.tokens[index - 1].capitalised
-        if (in_a_full_name and passage.key(index - 1) != "in") or passage.key(index - 1) in _BEFORE_A_PLACE:
-            continue
-        if passage.vocabulary.is_a_word(token.key) and not token.capitalised:
-            continue
-        sound = sound_of([token.key])
-        cost, number = min((sound_distance(sound, bed), word) for word, bed in _BED_NUMBERS.items())
-        if cost <= _BED_COST:
-            written = f"{'Bed' if token.opens_sentence else 'bed'} {VALUES[number]}"
-            choices = (written,) if zipf(token.key) else ()
-            evidence = SURE + 3 - PRICE_OF_SOUND * cost
-            yield Proposal(
-                token.start, token.end, written, "number", evidence, choices, cost, needs_audio=True
-            )
+        if token.key in _SAID_LIKE_A_NUMBER and _follows_a_bed_label(passage, index):
+            number = _SAID_LIKE_A_NUMBER[token.key]
+            yield Proposal(token.start, token.end, number, "number", SURE + 1.5, needs_audio=True)
+        elif token.key not in names and _may_be_a_bed(passage, index):
+            sound = sound_of([token.key])
+            cost, number = min((sound_distance(sound, bed), word) for word, bed in _BED_NUMBERS.items())
+            if cost <= FAR_COST:
+                written = token.in_its_case(f"bed {VALUES[number]}")
+                # What could be a surname, as Bedford could, is only offered.
+                choices = (written,) if token.capitalised else ()
+                evidence = SURE + 3 - PRICE_OF_SOUND * cost
+                yield Proposal(token.start, token.end, written, "number", evidence, choices, cost, True)
+
+
+def _follows_a_bed_label(passage: Passage, index: int) -> bool:
+    """True of "This is bed too" and "In bed too, we have", but not of "she stayed in bed too"."""
+    if passage.key(index - 1) != "bed" or not passage.tokens[index].joined:
+        return False
+    bed, leading = passage.tokens[index - 1], passage.key(index - 2)
+    return not bed.joined or leading in ("is", "was", "has") or passage.tokens[index - 2].text == "In"
+
+
+def _may_be_a_bed(passage: Passage, index: int) -> bool:
+    token = passage.tokens[index]
+    if token.key[1:3] != "ed" or len(token.key) < len("bedone") or passage.follows_a_title(index):
+        return False
+    is_labelled = passage.key(index - 1) == "in" or (passage.key(index - 2), passage.key(index - 1)) == (
+        "this",
+        "is",
+    )
+    if token.joined and not is_labelled:
+        return False
+    return token.capitalised or not passage.vocabulary.is_a_word(token.key)

@@ -15,7 +15,7 @@ from filelock import FileLock
 from bedside.errors import BedsideError
 from bedside.language.numbers import find_numbers
 from bedside.language.phrases import term_key
-from bedside.tables import Row, column_name, read_rows
+from bedside.tables import MAX_ROWS_ABOVE_HEADER, Row, column_name, read_rows
 
 Kind = Literal["word", "drug", "doctor", "patient"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -37,6 +37,10 @@ _ALIASES = {
     "given_name": ("first_name", "given_names", "forename"),
 }
 _ANY_NAME = ("term", "terms", "name", "full_name", "surname", "last_name", "family_name")
+# One cell, as in "Bed 4: Ada Quill". A bed by itself is empty.
+_BED_THEN_NAME = re.compile(
+    r"(?P<bed>(?:bed )?[0-9]+[a-z]?\b)?[ :.)-]*(?P<name>(?!bed\b)[^\W\d]\D{2,})", re.IGNORECASE
+)
 _STRENGTH = re.compile(r"[\s,(]+\.?[0-9].*")
 
 
@@ -81,14 +85,7 @@ def bed_key(bed: str) -> str:
 
 def parse_entries(text: str, *, kind: Kind | None = None, name: str = "The list") -> list[Entry]:
     """The entries of a list (one a line) or of a table with a header. Without `kind`, the header tells."""
-    kinds = (kind,) if kind else KINDS
-    headings = [heading for each in kinds for heading in _HEADINGS[each]]
-    if kind in (None, "patient"):
-        headings[3:3] = _ANY_NAME  # a patient list may also have a column of doctors
-    headings += [*_ANY_NAME, *_ALIASES["ingredient"][1:]]
-    lines = text.splitlines()[:50]
-    cells = {column_name(cell) for line in lines for cell in re.split(r"[\t,;|]", line)}
-    heading = next((heading for heading in headings if heading in cells), None)
+    heading = _heading_of_the_entries(text, kind)
     if heading:
         aliases = {column: others for column, others in _ALIASES.items() if heading not in others}
         rows = read_rows(
@@ -103,11 +100,23 @@ def parse_entries(text: str, *, kind: Kind | None = None, name: str = "The list"
         rows = read_rows(text, ["term"], name=name, headerless=True, comment="#")
     if len(rows) > MAX_ENTRIES:
         raise BedsideError(f"{name} has more than {MAX_ENTRIES:,} entries.")
-    return [entry for row in rows if row[heading] for entry in _row_entries(row, heading, kind)]
+    return [entry for row in rows for entry in _row_entries(row, heading, kind)]
+
+
+def _heading_of_the_entries(text: str, kind: Kind | None) -> str | None:
+    lines = [re.split(r"[\t,;|]", line) for line in text.splitlines()[:MAX_ROWS_ABOVE_HEADER] if line.strip()]
+    # Further down a plain list, "patient" is one of the words.
+    cells = {column_name(cell) for line in lines for cell in line if len(line) > 1 or line is lines[0]}
+    headings = [heading for heading, its_kind in _KIND_NAMED.items() if kind in (None, its_kind)]
+    if kind in (None, "patient") and not cells.isdisjoint(("bed", *_ALIASES["bed"])):
+        headings = list(_HEADINGS["patient"])  # a patient list may also have a column of doctors
+    return next((each for each in (*headings, *_ANY_NAME, *_ALIASES["ingredient"]) if each in cells), None)
 
 
 def _row_entries(row: Row, heading: str, kind: Kind | None) -> list[Entry]:
     term, bed = row[heading], row.get("bed", "")
+    if not term and not row.get("kind") and (typed := _BED_THEN_NAME.fullmatch(bed)):
+        bed, term = typed["bed"] or "", typed["name"]
     if re.search("[0-9]", term) and bed and not re.search("[0-9]", bed):
         term, bed = bed, term
     its_kind = row.get("kind") or kind or ("patient" if bed else "word")
