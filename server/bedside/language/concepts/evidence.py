@@ -44,7 +44,7 @@ _IMPRESSIONS = (
 KINDS = (*_BEFOREHAND, *_GROUNDS, *_IMPRESSIONS)
 
 _WIDER = [index for index, kind in enumerate(KINDS) if kind.startswith("wider") or kind == "spelt_out"]
-_FROM_EXAMPLES = [KINDS.index(kind) for kind in ("like_examples", "like_an_example", "like_gap")]
+_FROM_EXAMPLES = np.isin(KINDS, ["like_examples", "like_an_example", "like_gap"])
 
 SURE = 0.75  # a sense less likely than this is shown as undecided
 
@@ -182,7 +182,7 @@ class Evidence:
 
 def probabilities(scores: Scores) -> Scores:
     odds: Scores = np.exp(scores - scores.max())
-    return odds / odds.sum()
+    return odds / float(odds.sum())
 
 
 def _likeness(words: Vectors, cues: Vectors) -> Vectors:

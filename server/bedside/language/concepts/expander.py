@@ -28,6 +28,7 @@ AFTER_CHARACTERS = 400
 _PICKED_LOG_ODDS = math.log(200)
 # Whoever names a span has said that it is a short form.
 _ASKED_FOR_LOG_ODDS = math.log(30)
+_USUAL_SHARE = 0.85
 _SHOUT_CHARACTERS = 30
 _CAPITALISED_WORD = re.compile(r"\b[A-Z]{3,}\b")
 _EVERYDAY_ZIPF = 3.3
@@ -130,12 +131,14 @@ class Expander:
         return _Scene(self._passage, self.inventory.readings, text, before, following, picked, defined)
 
     def _passage(self, text: str) -> Passage:
-        """The text with its drugs' classes, and with those short forms spelt out that have one sense."""
+        """The text with its drugs' classes, and with short forms spelt out where one sense is usual."""
         glosses = []
         for spot in self._spotter.find(text):
             readings = self.inventory.readings[spot.key]
-            if len(readings) == 1 and not self._needs_a_cue(spot.key, text[spot.start : spot.end]):
-                glosses.append(Gloss(spot.start, spot.end, readings[0].usage.name))
+            usual = max(readings, key=lambda reading: reading.weight)
+            is_plain = usual.weight >= _USUAL_SHARE * sum(reading.weight for reading in readings)
+            if is_plain and not self._needs_a_cue(spot.key, text[spot.start : spot.end]):
+                glosses.append(Gloss(spot.start, spot.end, usual.usage.name))
         for mention in self._lexicon.find_drugs(text):
             meaning = " ".join([*mention.drug.ingredients, *sorted(mention.drug.classes)[:2]])
             glosses.append(Gloss(mention.start, mention.end, meaning, is_drug=True))

@@ -26,9 +26,13 @@ _NEXT_PATIENT = re.compile(
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ings?|ed|es|s|e|ic|ia|y)\Z")
-_FUNCTION_WORDS = frozenset(
-    ["a", "about", "after", "again", "all", "also", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "before", "being", "but", "by", "can", "could", "did", "do", "does", "for", "from", "get", "got", "had", "has", "have", "he", "he's", "her", "him", "his", "how", "i", "if", "in", "into", "is", "it", "it's", "its", "just", "me", "more", "my", "no", "not", "now", "of", "off", "on", "or", "our", "out", "over", "she", "she's", "so", "some", "still", "than", "that", "the", "their", "them", "then", "there", "they", "this", "to", "today", "up", "us", "very", "was", "we", "were", "what", "when", "which", "while", "who", "will", "with", "would", "you"]
-)
+_FUNCTION_WORD_LIST = """
+    a about after again all also am an and any are as at be because been before being but by can could did
+    do does for from get got had has have he he's her him his how i if in into is it it's its just me more
+    my no not now of off on or our out over she she's so some still than that the their them then there they
+    this to today up us very was we were what when which while who will with would you
+"""
+_FUNCTION_WORDS = frozenset(_FUNCTION_WORD_LIST.split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +59,7 @@ class Passage:
         self._starts = [token.start() for token in tokens]
         self._words = [_word(token[0]) for token in tokens]
         self._spelt = [token[0] for token in tokens]
-        self._drugs = set()
+        self._drugs: set[int] = set()
         for gloss in glosses:
             first, last = self._range(gloss.start, gloss.end)
             self._spelt[first:last] = [gloss.meaning, *[""] * (last - first)][: last - first]

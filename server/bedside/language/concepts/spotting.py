@@ -11,6 +11,7 @@ from bedside.language.spellings import zipf
 
 _PIECE = re.compile(r"[^\W_]+")
 _JOINT = re.compile(r"\.?[ \u00a0]|[.\-‐‑]| ?[&+] ?|/|['’](?=e?d\b)")
+_FINAL_SIGN = re.compile(r"[+/](?!\w)")  # as in "K+" and "w/"
 _BREAK = re.compile(r"[\s.\-‐‑]+")
 _AFTER_APOSTROPHE = re.compile(r"(?<=\w['’])")
 _WITH_FIGURES = re.compile(r"\d*(?P<letters>[^\W\d_]+)\d*")
@@ -101,6 +102,8 @@ class Spotter:
 
     def _ends(self, text: str, start: int, pieces: list[re.Match[str]]) -> list[int]:
         ends = [pieces[0].end()]
+        if _FINAL_SIGN.match(text, ends[0]):
+            ends.append(ends[0] + 1)
         for one, following in pairwise(pieces):
             joined = _JOINT.fullmatch(text, one.end(), following.start())
             if not joined or form_key(text[start : one.end()]) not in self._beginnings:
@@ -114,8 +117,8 @@ class Spotter:
 
     def _holds_together(self, written: str) -> bool:
         """Whether pieces are one short form, as "C. diff" and "b.d" are, and "a s" and "pre d" are not."""
-        parts = _BREAK.split(written)
-        if len(parts) == 1 or "&" in written or "+" in written:
+        parts = _BREAK.split(re.sub(r" ?([&+]) ?", r"\1", written))
+        if len(parts) == 1:
             return True
         if {_phrase(written), _phrase(written).removesuffix("s")} & self._phrases:
             return True

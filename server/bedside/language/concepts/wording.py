@@ -10,7 +10,7 @@ _AMOUNT = re.compile(
 )
 _HEAD_NOUN = re.compile(r"[A-Za-z]+(?= (?:of|in|on|from|for|through|to|by|with|that|under)\b| \(|\Z)")
 _NEXT_WORD = re.compile(r" (?:scan|tube|line|drain|test|score|team|mask|level|stockings)\b")
-_UNCOUNTED = frozenset(["blood", "care", "fluid", "oxygen", "pressure", "relief", "sugar", "therapy", "urine"])
+_UNCOUNTED = {"blood", "care", "fluid", "gauge", "oxygen", "pressure", "relief", "sugar", "therapy", "urine"}
 _LOOK_BACK_CHARACTERS = 16
 
 
