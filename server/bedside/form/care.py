@@ -9,8 +9,7 @@ from bedside.form.words.passage import Passage
 
 _Fact = TypeVar("_Fact", bound=Fact)
 _NEARBY = 7
-_LONGEST_LIST = 25
-_OPPOSITE = {"for resuscitation": "not for resuscitation"}
+_UNSETTLED = "discuss discussing discussion consider considering unsigned revoked rescinded reversed expired"
 
 
 def read_care(passage: Passage) -> list[Fact]:
@@ -35,7 +34,7 @@ def _lines(passage: Passage) -> Iterator[Line]:
         sites = passage.cues("site", cue.stop, max(stop, cue.stop + 1)) or passage.cues(
             "site", cue.first - 3, cue.first
         )
-        site = passage.said(sites[0].first, sites[0].stop).lower().removeprefix("on the ") if sites else None
+        site = passage.said(sites[0].first, sites[0].stop).lower() if sites else None
         start, end = passage.offsets(cue.first, max([cue.stop, *(one.stop for one in sites[:1])]))
         line = Line(
             start=start, end=end, kind=cue.meaning, site=site, status=_line_status(passage, cue, first, stop)
@@ -78,18 +77,12 @@ def _resuscitation(passage: Passage) -> Iterator[Resuscitation]:
         start, end = passage.offsets(cue.first, cue.stop)
         fact = Resuscitation(start=start, end=end, status=cue.meaning)
         first, stop = passage.clause(cue.first)
-        words = {
-            passage.word(index) for index in range(max(first, cue.first - _NEARBY), min(stop, cue.stop + 4))
-        }
-        if not words.isdisjoint(
-            {"discuss", "discussing", "discussion", "considering", "consider", "unsigned"}
-        ):
+        nearby = max(first, cue.first - _NEARBY), min(stop, cue.stop + 4)
+        if passage.says_within(*nearby, _UNSETTLED):
             fact.status = "undecided"
         elif passage.is_negated(cue.first):
             # "No DNR in place" does not say that the patient is for resuscitation.
-            fact.status = _OPPOSITE.get(cue.meaning, "undecided")
-        elif not words.isdisjoint({"revoked", "rescinded", "reversed", "cancelled", "expired"}):
-            fact.status = "undecided"
+            fact.status = "not for resuscitation" if cue.meaning == "for resuscitation" else "undecided"
         if passage.leading("doubt", cue.first, _NEARBY) or passage.leading("condition", cue.first, _NEARBY):
             fact.flag("doubt", "The speaker was not sure of this.")
         yield placed(passage, cue, fact)
@@ -99,13 +92,12 @@ def _findings(passage: Passage) -> Iterator[Finding]:
     before: Cue | None = None
     status = "present"
     for cue in passage.cues("finding"):
-        if (passage.before("purpose", cue.first) and passage.says(cue.first - 1, "for")) or passage.over(
-            "risk", cue.first
-        ):
-            continue
-        if passage.leading("condition", cue.first, _NEARBY) or passage.leading(
-            "allergy", cue.first, _LONGEST_LIST
-        ):
+        is_a_purpose = passage.says(cue.first - 1, "for") and not passage.before("negation", cue.first)
+        is_supposed = passage.leading("condition", cue.first, _NEARBY) or passage.over("risk", cue.first)
+        is_a_reaction = passage.over("reaction", cue.first) and passage.cues(
+            "allergy", passage.sentence(cue.first)[0], cue.first
+        )
+        if is_a_purpose or is_supposed or is_a_reaction:
             continue
         status = _finding_status(passage, cue, before, status)
         start, end = passage.offsets(cue.first, cue.stop)
@@ -127,10 +119,8 @@ def _finding_status(passage: Passage, cue: Cue, before: Cue | None, status_befor
         for governor in passage.cues(group, first, cue.first)
         if not passage.over("no_allergies", governor.first)
     ]
-    after = {
-        passage.word(index) for index in range(cue.stop, min(passage.clause(cue.first)[1], cue.stop + 4))
-    }
-    if not after.isdisjoint({"resolved", "ruled", "excluded", "negative", "free", "gone"}):
+    stop = min(passage.clause(cue.first)[1], cue.stop + 4)
+    if passage.says_within(cue.stop, stop, "resolved ruled excluded negative free gone"):
         return "absent"
     if governors:
         return "absent" if any(status == "absent" for _, status in governors) else max(governors)[1]

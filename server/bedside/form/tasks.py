@@ -50,7 +50,7 @@ def _reports_a_value(passage: Passage, cue: Cue) -> bool:
     stop = passage.clause(cue.first)[1]
     if not passage.says(cue.first, "repeat recheck check"):
         return False
-    return any(not passage.over("clock", one.first) for one in passage.cues("quantity", cue.stop, stop))
+    return bool(passage.amounts(cue.stop, stop))
 
 
 def _is_ahead(passage: Passage, cue: Cue) -> bool:

@@ -42,9 +42,18 @@ def _is_earlier(said_later: Observation, other: Observation) -> bool:
         return False
     if other.time.tense == "now" and other.time.text in ("now", "currently", "latest"):
         return True
-    if other.time.clock is None or len(other.time.clock) + len(said_later.time.clock) < 10:
+    if (
+        other.time.clock is None
+        or not _is_24_hour(other.time.clock)
+        or not _is_24_hour(said_later.time.clock)
+    ):
         return False
     return 0 < _minutes(other.time.clock) - _minutes(said_later.time.clock) <= _MINUTES_A_SHIFT
+
+
+def _is_24_hour(clock: str) -> bool:
+    """An hour of one figure is how "at 6" is written, with no word on morning or evening."""
+    return clock.index(":") == 2
 
 
 def _minutes(clock: str) -> int:

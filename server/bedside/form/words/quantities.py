@@ -59,7 +59,7 @@ def _single(passage: Passage, index: int) -> Quantity | None:
         # "A gram of paracetamol"
         is_one = passage.says(index, "a") and unit in ("g", "L", "mg")
         quantity = Quantity(index, stop, 1.0, "1", unit=unit) if is_one else None
-    elif passage.is_any(_SPOKEN_FOR, index) and not (unit and passage.says(index - 1, "x times every")):
+    elif _is_spoken_for(passage, index, unit):
         quantity = None
     else:
         quantity = _digit_by_digit(passage, Quantity(index, stop, number.value, number.figures, unit=unit))
@@ -70,29 +70,32 @@ def _single(passage: Passage, index: int) -> Quantity | None:
     return quantity
 
 
+def _is_spoken_for(passage: Passage, index: int, unit: str | None) -> bool:
+    """A label is a whole number with no unit: "sliding scale 4 units" and "low grade 37.8" hold none."""
+    ends_a_phrase = any(cue.stop == index + 1 for group in _SPOKEN_FOR if (cue := passage.over(group, index)))
+    is_an_amount = (
+        unit is not None or "." in passage.said(index, index + 1) or passage.says(index + 1, "/ over")
+    )
+    is_a_label = ends_a_phrase and not passage.over("clock", index)
+    return passage.is_any(_SPOKEN_FOR, index) and not (is_a_label and is_an_amount)
+
+
 def _digit_by_digit(passage: Passage, quantity: Quantity) -> Quantity:
     """ "Nine two" is 92."""
     index = quantity.stop
-    digits = [token.number for token in passage.tokens[quantity.first : index + 1]]
-    if len(digits) != 2 or passage.pause(index) or passage.is_any(_SPOKEN_FOR, index):
+    numbers = [token.number for token in passage.tokens[quantity.first : index + 1]]
+    digits = [
+        number.figures for number in numbers if number and number.style == "words" and number.value < 10
+    ]
+    if len(numbers) != 2 or len(digits) != 2 or "." in digits[0]:
         return quantity
-    figures = "".join(
-        digit.figures for digit in digits if digit and digit.style == "words" and digit.value < 10
-    )
     unit, stop = _unit(passage, index + 1)
-    if len(figures.partition(".")[0]) != 2 or not all(
-        digit and digit.figures[0] in figures for digit in digits
-    ):
-        return quantity
     # "At two four milligrams" is a time and a dose, unless it spells out the number before.
-    is_a_count = passage.over("unit", stop) or (
-        unit not in (None, "%") and not passage.says(quantity.first - 1, "#")
-    )
-    return (
-        quantity
-        if is_a_count
-        else Quantity(quantity.first, stop, float(figures), figures, unit=unit, is_guess=True)
-    )
+    is_a_dose = unit not in (None, "%") and not passage.says(quantity.first - 1, "#")
+    if is_a_dose or passage.pause(index) or passage.is_any(_SPOKEN_FOR, index):
+        return quantity
+    figures = "".join(digits)
+    return Quantity(quantity.first, stop, float(figures), figures, unit=unit, is_guess=True)
 
 
 def _unit(passage: Passage, index: int) -> tuple[str | None, int]:
@@ -126,6 +129,8 @@ def _with_second(passage: Passage, quantity: Quantity) -> Quantity:
     second = _single(passage, index) if index < len(passage) and not passage.pause(quantity.stop) else None
     if second is None:
         return quantity
+    if link == "/" and second.unit and (quantity.value, second.value) in ((1, 2), (1, 4), (3, 4)):
+        return replace(second, first=quantity.first, value=quantity.value / second.value)
     if out_of or _is_ratio(link, quantity, second):
         return replace(quantity, stop=second.stop, under=second.value, unit=second.unit)
     lead = passage.word(quantity.first - 1)

@@ -1,6 +1,7 @@
 """Cuts typed or recognised text into words and numbers, with the pause before each."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -25,13 +26,17 @@ _NAMES_WITH_NUMBERS = {
     "fio2": r"f[ .]?i[ .-]?(?:o|oh|0)[ .-]?(?:2|two|₂)\b",
     "o2": r"(?<!one )(?<!two )o[ -]?(?:two|2|₂)\b(?! hundred)",
     "news2": r"news[ -]?(?:2|two)(?= (?:score|is|of|was|[0-9]))",
+    # After any other "level" comes a label, and "one twenty" would be two numbers.
+    "level": r"(?:(?<=sugar )|(?<=glucose )|(?<=oxygen ))level\b",
     "glued": r"(?:q|t|p|r|sats?|bsl|pulse|pain|mews|resps?)(?=[0-9]+(?![0-9]*dm))",
 }
 _NAME = re.compile(
     "|".join(rf"\b(?P<{name}>{pattern})" for name, pattern in _NAMES_WITH_NUMBERS.items()), re.I
 )
 _COMA_SCALE = re.compile(r"\b(e) ?[1-4],? ?(v) ?[1-5t],? ?(m) ?[1-6]\b", re.I)
-_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9](?![0-9/:]|[.,][0-9]))")
+_OTHER_DECIMAL_MARK = re.compile(r"(?<=[0-9])(?:·|,(?=[0-9](?![0-9/:]|[.,][0-9])))")
+_SPACE_IN_THOUSANDS = re.compile(r"(?<=[0-9])\s(?=000\b)")
+_FRACTION = re.compile(r"(?<![0-9.])([0-9]{0,3}) ?([¼½¾])")
 _PAUSE_INSIDE_NUMBER = re.compile(r"(?<=\bpoint)[,.]|(?<=\bhundred and)[,.]|[,.](?= point [a-z0-9])", re.I)
 # This sees each number as a run of NUL characters.
 _WORD = re.compile(
@@ -93,13 +98,29 @@ def _scan(text: str) -> Iterator[Token]:
     names = [Token(_name(match), *match.span()) for match in _NAME.finditer(text)]
     for match in _COMA_SCALE.finditer(text):
         names += [Token(match[letter].lower(), *match.span(letter)) for letter in (1, 2, 3)]
-    text = _PAUSE_INSIDE_NUMBER.sub(" ", _DECIMAL_COMMA.sub(".", _blank(text, names)))
-    numbers = [Token(NUMBER, number.start, number.end, number=number) for number in find_numbers(text)]
+    text = _blank(text, names)
+    for pattern, mark in (
+        (_OTHER_DECIMAL_MARK, "."),
+        (_SPACE_IN_THOUSANDS, ","),
+        (_PAUSE_INSIDE_NUMBER, " "),
+    ):
+        text = pattern.sub(mark, text)
+    numbers = [_number(_fraction(match)) for match in _FRACTION.finditer(text)]
+    numbers += map(_number, find_numbers(_blank(text, numbers, "\0")))
     yield from names + numbers
     for match in _WORD.finditer(_blank(text, numbers, "\0")):
         word = match[0].lower().replace("’", "'")
         for part in _RUN_TOGETHER.get(word, _SPELLINGS.get(word, word)).split():
             yield Token(part, *match.span())
+
+
+def _number(number: Number) -> Token:
+    return Token(NUMBER, number.start, number.end, number=number)
+
+
+def _fraction(match: re.Match[str]) -> Number:
+    start = match.start(1 if match[1] else 2)
+    return Number(start, match.end(), str(int(match[1] or 0) + unicodedata.numeric(match[2])), "fraction")
 
 
 def _name(match: re.Match[str]) -> str:
