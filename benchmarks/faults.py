@@ -20,10 +20,12 @@ from benchmarks.recordings import read_audio, reference_of
 from tests.faults import FAULTS, record_through
 from tests.serving import Server
 
+WEIGHTS = (4, 4, 2)  # of kills, drops and restarts
+
 
 def run(server, path, count, speed):
     chance = random.Random(path.name)
-    samples, faults = to_pcm(read_audio(path)), chance.choices(FAULTS, k=count)
+    samples, faults = to_pcm(read_audio(path)), chance.choices(FAULTS, WEIGHTS, k=count)
     return {
         "file": str(path),
         "faults": faults,

@@ -157,6 +157,18 @@ def test_a_tablet_that_trusts_the_wards_certificate_records_over_tls(tmp_path, s
             assert clear_words(socket.finish()) == WOUND
 
 
+def test_it_stops_cleanly_while_its_models_are_still_loading(tmp_path):
+    def health():
+        with suppress(httpx.ConnectError):
+            return server.stranger().get("/healthz").status_code
+
+    server = Server(tmp_path / "data")
+    server.start(wait=False)
+    status = wait_until(health)
+
+    assert (server.stop(), status) == (0, 503)
+
+
 def test_a_model_that_cannot_decode_is_never_called_ready(bedside, tmp_path):
     (tmp_path / "model").mkdir()
     result = bedside("serve", "--port", 0, "--model", tmp_path / "model")

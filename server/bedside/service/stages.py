@@ -35,6 +35,10 @@ class Stages:
     def ready(self) -> bool:
         return self._loaded.done() and self._loaded.exception() is None
 
+    @property
+    def loading(self) -> bool:
+        return not self._loaded.done()
+
     def start_loading(self, settings: Settings) -> None:
         # A daemon, so that Ctrl-C need not wait for a download.
         threading.Thread(target=self._load, args=[settings], name="loading", daemon=True).start()

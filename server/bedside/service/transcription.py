@@ -104,7 +104,8 @@ class Transcription:
                 raise failure
             self._send(frames.error(failure))
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._ended.wait(), RETRY_SECONDS)
+                async with asyncio.timeout(RETRY_SECONDS):
+                    await self._ended.wait()
 
     async def _decode(self, loaded: Loaded) -> bool:
         earlier, names = await self._parts.text_workers.run(self._prepare, loaded)

@@ -1,5 +1,6 @@
 """Reading, changing and erasing handovers."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from bedside.records.handovers import Handover
+from bedside.records.refusal import Refusal
 from bedside.records.roles import Permission
 from bedside.records.segments import Passage
 from bedside.service import changes
@@ -218,7 +220,8 @@ def _summary(handover: Handover) -> dict[str, object]:
 def _whole(service: Service, actor: Actor, handover: Handover, form: object) -> JsonAnswer:
     audit_reading(service, actor, "read", handover)
     if handover.status != "draft":
-        with service.records.audio.open(handover) as recording:
+        # The recording runs ahead of the stored count. If it is damaged, the text can still be read.
+        with suppress(Refusal), service.records.audio.open(handover) as recording:
             handover = replace(handover, samples=recording.samples)
     passages = service.records.segments.latest(handover.id)
     return JsonAnswer(

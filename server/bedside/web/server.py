@@ -128,6 +128,9 @@ def serve(settings: Settings, *, tablets: bool = False) -> None:
             stages.now().engine.close()
     if server.failure:
         raise server.failure
+    if stages.loading:
+        # All is saved. Shutting Python down under a thread that is loading a model would abort the process.
+        os._exit(0)
 
 
 def _tune_process(settings: Settings) -> None:
