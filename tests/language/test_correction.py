@@ -90,9 +90,9 @@ def test_a_number_that_may_end_a_drugs_name_joins_no_dose(corrector):
 
 
 def test_a_real_word_is_mended_only_if_the_audio_agrees(written):
-    heard = "wheezy, so on regular puffins"
+    heard = "she has a new canola in her arm for pain"
     assert written(heard) == heard
-    assert written(heard, judge=Opinion(0.5)) == "wheezy, so on regular puffers"
+    assert written(heard, judge=Opinion(0.5)) == "she has a new cannula in her arm for pain"
     assert written(heard, judge=Opinion(15)) == heard
     assert written(heard, judge=Opinion(0.5), words=heard_with(heard, 0.99)) == heard
 

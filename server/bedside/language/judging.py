@@ -11,7 +11,7 @@ MOST_JUDGED = 6  # they share one pass of the decoder, and the speaker is waitin
 
 # The recogniser's own idea of English is what made the mistake, so it nearly always prefers what it
 # wrote. A proposal may be less likely than that by an allowance, which grows with its evidence.
-_ALLOWANCE_NATS = 4.0
+_ALLOWANCE_NATS = 5.0
 _NATS_PER_EVIDENCE = 2.0
 _MOST_ALLOWANCE_NATS = 12.0
 _WORTH_OFFERING = SURE + 0.5

@@ -55,7 +55,7 @@ _AGE = re.compile(
 
 # Ward terms commoner than this, such as "stable", turn up in any kind of text.
 _CLINICAL_ZIPF = 4.2
-_CLINICAL_WORDS = word_set("patient nurse pain blood bed ward dose pulse temperature")
+_CLINICAL_WORDS = word_set("patient dr nurse pain blood bed ward dose pulse temperature")
 _NEARBY_WORDS = 40
 
 

@@ -8,9 +8,12 @@ Spelling says little about English vowels, so there are five, and changing one c
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from string import ascii_lowercase
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
+
+from bedside.language.phrases import word_list
 
 _IRREGULAR = {
     "eye": "i", "eyes": "iz", "one": "wun", "two": "tu", "of": "ov", "you": "yu", "the": "Te",
@@ -58,6 +61,13 @@ _RULES = [
         (r"(?<=[aeiou])r+(?![aeiour])", "R"),
     )
 ]
+_LETTER_NAMES = dict(
+    zip(
+        ascii_lowercase,
+        word_list("a bi si di i ef Ji aC i Ja ka el em en o pi kyu aR es ti yu vi dubelyu eks wi zed"),
+        strict=True,
+    )
+)
 _LINKING_R = re.compile(r"R(?=[aeiour])")
 _DOUBLED = re.compile(r"(.)\1+")
 
@@ -94,6 +104,11 @@ def sound_of(words: Iterable[str]) -> str:
     """The sound of lower-case words run together."""
     joined = _LINKING_R.sub("r", "".join(map(_sound_of_word, words)))
     return _DOUBLED.sub(_first_group, joined)
+
+
+def sound_of_letters(letters: str) -> str:
+    """The sound of an abbreviation that is spelt out."""
+    return _LINKING_R.sub("r", "".join(_LETTER_NAMES[letter] for letter in letters))
 
 
 def _first_group(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from bedside.language.lexicon import Term, Vocabulary
-from bedside.language.phonetics import SoundIndex, outline_of, sound_of
+from bedside.language.phonetics import SoundIndex, outline_of, sound_of, sound_of_letters
 from bedside.language.phrases import term_key
 from bedside.language.spellings import load_spellings, zipf
 
@@ -18,8 +18,8 @@ _WARD_WORD = 4.4
 _WARD_PHRASE = 3.6
 # Independent words would give 9: the words of a sentence go together more often than that.
 _PRICE_OF_A_WORD = 7.6
-# An abbreviation that can be said as a word, as MEWS and STEMI are.
-_SAYABLE = re.compile(r"(?=.{4})(?:st|[^aeiou])?[aeiou](?:[^aeiou]{1,2}[aeiou]?){1,2}")
+# An abbreviation that can be said as a word, as MEWS is. STEMI is too like NSTEMI to be one.
+_SAYABLE = re.compile(r"(?=.{4})[^aeiou]?[aeiou](?:[^aeiou]{1,2}[aeiou]?){1,2}")
 _OFF_THE_LIST = {"drug": 2.9, "other name": 2.3, "term": 2.2}
 
 
@@ -31,7 +31,7 @@ class Target:
     prior: float
     is_drug: bool
     on_ward_list: bool
-    is_ordinary: bool = False  # plain words, which only the audio can vouch for
+    needs_audio: bool = False  # plain words and abbreviations, for which text is never enough
 
     @property
     def is_local(self) -> bool:
@@ -76,17 +76,8 @@ def prepare(vocabulary: Vocabulary) -> None:
 
 @lru_cache(maxsize=4)
 def _ward_index(vocabulary: Vocabulary) -> tuple[list[Target], SoundIndex]:
-    targets = []
-    for term in dict.fromkeys(vocabulary.terms.values()):
-        words = tuple(term_key(term.text).split())
-        # Letters and figures tell one product from the next, and sound says too little about them.
-        said_as_words = all(word.isalpha() and len(word) > 1 for word in words)
-        spelt = (term.kind == "abbreviation" or term.text.isupper()) and not _SAYABLE.fullmatch(words[0])
-        if said_as_words and not spelt:
-            prior, ordinary = _prior(term, words, vocabulary), term.kind in ("wording", "abbreviation")
-            targets.append(
-                Target(term.text, words, sound_of(words), prior, term.kind == "drug", True, ordinary)
-            )
+    terms = dict.fromkeys(vocabulary.terms.values())
+    targets = [target for term in terms for target in _targets(term, vocabulary)]
     return targets, SoundIndex([outline_of(target.sound) for target in targets])
 
 
@@ -94,6 +85,22 @@ def _ward_index(vocabulary: Vocabulary) -> tuple[list[Target], SoundIndex]:
 def _drug_outlines(vocabulary: Vocabulary) -> list[str]:
     targets, _ = _ward_index(vocabulary)
     return sorted(outline_of(target.sound) for target in targets if target.is_drug and len(target.words) == 1)
+
+
+def _targets(term: Term, vocabulary: Vocabulary) -> Iterator[Target]:
+    """One for each way of saying the term."""
+    words = tuple(term_key(term.text).split())
+    # Letters and figures tell one product from the next, and sound says too little about them.
+    if not all(word.isalpha() and word.isascii() and len(word) > 1 for word in words):
+        return
+    prior, is_drug = _prior(term, words, vocabulary), term.kind == "drug"
+    if term.kind != "abbreviation" and not term.text.isupper():
+        yield Target(term.text, words, sound_of(words), prior, is_drug, True, term.kind == "wording")
+        return
+    if len(words[0]) > 2:
+        yield Target(term.text, words, sound_of_letters("".join(words)), prior, is_drug, True, True)
+    if _SAYABLE.fullmatch(words[0]):
+        yield Target(term.text, words, sound_of(words), prior, is_drug, True, True)
 
 
 def _prior(term: Term, words: tuple[str, ...], vocabulary: Vocabulary) -> float:

@@ -53,7 +53,7 @@ def weigh(span: Span, target: Target, floor: float) -> Match | None:
         cost += 0.5
     excess = cost - _affordable_cost(changed, meant, target)
     evidence -= PRICE_OF_SOUND * (cost + max(excess - _REACH_OF_AUDIO, 0))
-    if excess > 0 and target.is_drug and not span.expects_a_drug:
+    if excess > 0 and not (span.expects_a_drug if target.is_drug else span.is_clinical):
         evidence -= 1.5
     if (
         evidence < floor
@@ -103,7 +103,7 @@ def _differing(span: Span, target: Target) -> tuple[Span, tuple[str, ...], str]:
 
 def _affordable_cost(changed: Span, meant: Sequence[str], target: Target) -> float:
     """The most that text alone can bridge, however unlikely the words that were heard."""
-    if target.is_ordinary:
+    if target.needs_audio:
         return _NO_COST_AT_ALL
     affordable = _affordable_from_real_words if changed.all_real else _affordable_from_no_word
     return affordable(changed, meant, target, len(sound_of(meant)))
