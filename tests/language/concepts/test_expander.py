@@ -82,7 +82,7 @@ def test_a_pick_is_followed_unless_the_sentence_says_otherwise(expander):
 
 
 def test_the_locale_sways_the_sense_and_the_spelling(expander_for):
-    assert only(expander_for("en-GB"), "BM", "BM").expansion == "blood glucose test"
+    assert only(expander_for("en-GB"), "BM", "BM").expansion == "blood glucose measurement"
     assert only(expander_for("en-US"), "BM", "BM").expansion == "bowel movement"
     assert only(expander_for("en-US"), "Hgb 9", "Hgb").expansion == "hemoglobin"
 
@@ -95,6 +95,7 @@ def test_the_locale_sways_the_sense_and_the_spelling(expander_for):
         "She sat with Tom, and I'll top up her tea.",
         "this is mr jones and he asked us to call his son",
         "HE IS SLEEPING ON AND OFF",
+        "Her daughter Ana rang.",
         "Plan B is vitamin K.",
     ],
 )
@@ -108,6 +109,7 @@ def test_ordinary_words_are_left_alone(expander, text):
         ("she is booked for a pelvic us", "us", "ultrasound"),
         ("the echo found severe mr. He is breathless.", "mr", "mitral regurgitation"),
         ("he has severe as and a murmur", "as", "aortic stenosis"),
+        ("her alp is raised", "alp", "alkaline phosphatase"),
         ("Give it t.d.s. please", "t.d.s.", "three times daily"),
         ("two UTIs this year", "UTIs", "urinary tract infection"),
         ("both CTs were clear", "CTs", "computed tomography"),

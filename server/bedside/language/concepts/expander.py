@@ -187,8 +187,9 @@ class Expander:
         return spot.key not in self.inventory.on_request
 
     def _needs_a_cue(self, key: str, written: str) -> bool:
-        has_inner_capital = written[1:] != written[1:].lower()
-        return key in self.inventory.letters or (key in self.inventory.capitals and not has_inner_capital)
+        if key in self.inventory.capitals:
+            return written[1:] == written[1:].lower()
+        return key in self.inventory.letters or (key in self.inventory.names and written.istitle())
 
     def _gather(self, scene: _Scene, spot: Spot, readings: Sequence[Reading]) -> tuple[Scores, Surroundings]:
         place = scene.passage.around(*scene.place(spot))

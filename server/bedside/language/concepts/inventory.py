@@ -84,6 +84,7 @@ class Inventory:
 
         ordinary = _toml(FOLDER / "ordinary.toml")
         self.capitals = frozenset(ordinary["capitals"].split())
+        self.names = frozenset(ordinary["names"].split())
         self.letters = frozenset(ordinary["letters"].split())
         self.on_request = frozenset(ordinary["on_request"].split())
         for word, use in ordinary["weighed"].items():
