@@ -53,7 +53,8 @@
 
 /**
  * @typedef {{code: string, message: string}} Flag
- * @typedef {Span & {key: string, display: string, flags: Flag[], kind?: string, value?: unknown, reason?: string}} Item
+ * @typedef {{kind?: string, value?: unknown, status?: string, reason?: string}} ItemDetails
+ * @typedef {Span & ItemDetails & {key: string, display: string, flags: Flag[]}} Item
  * @typedef {"observations" | "medications" | "allergies" | "tasks" | "appointments" | "lines" | "risks" | "findings"
  *   | "resuscitation" | "targets" | "stated_scores" | "not_charted"} ListName
  *

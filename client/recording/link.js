@@ -4,7 +4,7 @@
 /** @import { Connection } from "../types.js" */
 
 const WATCHDOG_MS = 500;
-// The server acknowledges twice a second. A dead socket can stay "open" for an hour, so silence is the test.
+// The server acknowledges every second. A dead socket can stay "open" for an hour, so silence is the test.
 const LOOKS_LOST_MS = 3000;
 const GIVE_UP_MS = 10_000;
 const RETRY_MS = 1500;

@@ -118,7 +118,9 @@ function itemsOf(patient, fact) {
  */
 function wordsUnder(id, patient, field) {
   const { segments } = handoverOf(id);
-  const read = [...field.facts, "not_charted"].flatMap((fact) => itemsOf(patient, fact));
+  // The tagged words of "no chest pain" or "query PE" may be the bare condition, which would read as present.
+  const doubted = patient.findings.filter(({ status }) => status === "absent" || status === "possible");
+  const read = [...field.facts.flatMap((fact) => itemsOf(patient, fact)), ...patient.not_charted, ...doubted];
   /** @type {Span[]} */
   const spans = [];
   for (const { start, end, label } of patient.spans) {
