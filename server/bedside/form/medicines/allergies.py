@@ -71,7 +71,11 @@ def _apply_denials(passage: Passage, allergies: list[Allergy]) -> None:
 
 def _has_no_object(passage: Passage, cue: Cue) -> bool:
     is_bare = passage.says(cue.stop - 1, "allergic") and passage.starts_clause(cue.stop)
-    return is_bare or passage.says(cue.stop, "it that")
+    is_a_reason = (
+        passage.says(passage.skip(cue.first - 1, "an her his", -1), "of to")
+        and passage.pause(cue.stop) == "."
+    )
+    return is_bare or is_a_reason or passage.says(cue.stop, "it that")
 
 
 def _none_known(passage: Passage, cue: Cue) -> Iterator[Fact]:
@@ -156,7 +160,10 @@ def _list_after(passage: Passage, cue: Cue) -> tuple[list[Cue], int]:
         passage, index, has_items=bool(substances)
     ):
         substance = _substance_at(passage, index) or _unknown_substance(passage, index, cue, substances)
-        if substance is None and not passage.is_any(("link", *_BETWEEN_ITEMS), index):
+        is_an_adjective = (
+            index == cue.stop and _substance_at(passage, index + 1) and _is_unknown(passage, index)
+        )
+        if substance is None and not is_an_adjective and not passage.is_any(("link", *_BETWEEN_ITEMS), index):
             break
         if substance and substances and _is_a_treatment(passage, substance):
             break
@@ -276,7 +283,8 @@ def _list_before(passage: Passage, stop: int) -> list[Cue]:
 
 def _just_mentioned(passage: Passage, cue: Cue) -> list[Allergy]:
     """As in "she can't have codeine, she's allergic to it"."""
-    drugs = passage.cues("drug", max(passage.sentence(cue.first)[0], cue.first - 2 * _REACH), cue.first)
+    first = max(passage.sentence(cue.first)[0], cue.first - 2 * _REACH)
+    drugs = passage.cues("drug", first, cue.first) or passage.cues("allergen", first, cue.first)
     if not _has_no_object(passage, cue) or not drugs or passage.over("allergy_to", drugs[-1].first):
         return []
     return [_allergy(passage, drugs[-1], cue.first)]

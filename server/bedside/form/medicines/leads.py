@@ -50,7 +50,7 @@ class _Lead:
         passage = self.passage
         return bool(
             passage.pause(first)
-            or passage.over("joiner", first - 1)
+            or (passage.over("joiner", first - 1) and not passage.is_any(("verb", "route"), first - 1))
             or (passage.says(first, "on") and passage.is_any(("route", "frequency", "prn"), first - 1))
             or (passage.after("clause", first) and not passage.says(first, "also currently"))
             or is_other_topic(passage, first - 1)

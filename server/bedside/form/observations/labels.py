@@ -95,7 +95,9 @@ def _is_a_circumstance(passage: Passage, quantity: Quantity) -> bool:
 def named_after(so_far: SoFar, quantity: Quantity) -> Reading | None:
     """As in "90 systolic" and "7 out of 10 chest pain"."""
     passage = so_far.passage
-    is_on = passage.says(quantity.stop, "on")
+    is_on = passage.says(quantity.stop, "on") or (
+        passage.says(quantity.stop, "for") and passage.says(quantity.first - 1, "a an")
+    )
     reach = 4 if quantity.under == 10 else 3 if is_on else 1
     for label in passage.cues("sign", quantity.stop, quantity.stop + reach):
         fit = so_far.fitter.fit(label.meaning, quantity)

@@ -100,7 +100,9 @@ def by_shape(so_far: SoFar, quantity: Quantity) -> Reading | None:
     fit = so_far.fitter.fit(kind, quantity) if kind else None
     if kind is None or fit is None or not fit.is_usual or _is_another_measure(so_far.passage, quantity):
         return None
-    return Reading(kind, quantity, fit, quantity.first)
+    return Reading(
+        kind, quantity, fit, quantity.first, is_unclear=kind == "temperature" and not quantity.unit
+    )
 
 
 def _is_another_measure(passage: Passage, quantity: Quantity) -> bool:
@@ -128,4 +130,9 @@ def kind_by_shape(passage: Passage, quantity: Quantity) -> str | None:
         return _KINDS_BY_UNIT.get(quantity.unit)
     if (is_on_something and quantity.value >= _LOWEST_BARE_SPO2) or passage.says(quantity.first - 1, "o2"):
         return "spo2"
-    return "temperature" if is_in_a_set and not quantity.value.is_integer() else None
+    is_said_of_the_patient = passage.says(quantity.first - 1, "'s is was") and passage.says(
+        quantity.first - 2, "he she"
+    )
+    return (
+        "temperature" if (is_in_a_set or is_said_of_the_patient) and not quantity.value.is_integer() else None
+    )

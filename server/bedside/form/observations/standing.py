@@ -99,7 +99,7 @@ def _is_awaited(setting: Setting) -> bool:
         or passage.says(index, "fell came")
         for index in range(cues[-1].stop, number)
     )
-    return not has_happened and setting.reading.own_first - cues[-1].stop <= 2
+    return not has_happened and not passage.strangers(cues[-1].stop, setting.reading.own_first, BETWEEN)
 
 
 def _is_only_on_offer(setting: Setting) -> bool:

@@ -162,6 +162,13 @@ def _topic_of(passage: Passage, person: Cue) -> int | None:
         return verbs[0].first if verbs and not passage.says(verbs[0].first - 1, "he she") else None
     if passage.is_any(("sign", "having"), index) and not passage.pause(index):
         return index
+    if passage.says(index, "in from"):
+        # "His friend in the waiting room has ..."
+        verbs = passage.cues("having", index, min(index + 2 * _SUBJECT_REACH, passage.clause(index)[1]))
+        is_parted = not verbs or any(
+            passage.cues(group, index, verbs[0].first) for group in ("patient", "reporting")
+        )
+        return None if is_parted or passage.says(verbs[0].first, "of") else verbs[0].first
     for index in range(person.stop, min(person.stop + _SUBJECT_REACH, passage.sentence(person.first)[1])):
         if passage.over("having", index):
             return index

@@ -40,7 +40,7 @@ _FRACTION = re.compile(r"(?<![0-9.])([0-9]{0,3}) ?([¼½¾])")
 _PAUSE_INSIDE_NUMBER = re.compile(r"(?<=\bpoint)[,.]|(?<=\bhundred and)[,.]|[,.](?= point [a-z0-9])", re.I)
 # This sees each number as a run of NUL characters.
 _WORD = re.compile(
-    r"[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|[^\W\d_][^\W_]*|(?<=[\w\0])['’](?:s|d|re|ve|ll|m)\b"
+    r"[^\W\d_]+?(?=n['’]t\b)|n['’]t\b|[^\W\d_][^\W_]*|(?<=[\w\0])['’](?:s|e?d|re|ve|ll|m)\b"
     r"|[/%°@&+=<>≥≤]|(?<=\0)[:–-](?=\0)|(?<=\0 )[–-](?= \0)|(?<![\w\0)])\?(?=\w)",
     re.I,
 )
