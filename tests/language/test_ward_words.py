@@ -43,6 +43,7 @@ def test_words_may_be_listed_by_line_or_by_comma():
     [
         ("Ada Quill\n", "patient", "line 1: A patient needs a bed"),
         ("term,kind\nAda Quill,visitor\n", None, "line 2: The kind must be"),
+        ("4,Ada Quill\n", None, "seems to list patients"),
         ("=Quill()\n", None, "begin with a letter"),
         ("Quill" * 30, None, "100 characters"),
     ],

@@ -36,11 +36,11 @@ def _respell(word: str, american: bool) -> str:
 def _rules(american: bool) -> tuple[dict[str, str], list[tuple[re.Pattern[str], str]], re.Pattern[str]]:
     table = tomllib.loads((CONFIG / "vocabulary" / "spelling.toml").read_text("utf-8"))
     step = 1 if american else -1
-    words = {}
+    words: dict[str, str] = {}
     for pair in table["words"].split():
         old, new = pair.split("/")[::step]
         words.update(zip(_inflections(old), _inflections(new), strict=True))
-    old_letter, new_letter = "sz"[::step]
+    old_letter, new_letter = ("s", "z")[::step]
     for stem in table["verbs"].split():
         words.update({f"{stem}i{old_letter}{end}": f"{stem}i{new_letter}{end}" for end in _VERB_ENDINGS})
     parts = []

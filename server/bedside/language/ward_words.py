@@ -41,6 +41,7 @@ _ANY_NAME = ("term", "terms", "name", "full_name", "surname", "last_name", "fami
 _BED_THEN_NAME = re.compile(
     r"(?P<bed>(?:bed )?[0-9]+[a-z]?\b)?[ :.)-]*(?P<name>(?!bed\b)[^\W\d]\D{2,})", re.IGNORECASE
 )
+_STARTS_WITH_A_BED = re.compile(r"^(?:bed|(?:bed )?[0-9]{1,3}[a-z]?)[\t,;|]", re.IGNORECASE | re.MULTILINE)
 _STRENGTH = re.compile(r"[\s,(]+\.?[0-9].*")
 
 
@@ -91,10 +92,15 @@ def parse_entries(text: str, *, kind: Kind | None = None, name: str = "The list"
         rows = read_rows(
             text, [heading], optional=["kind", *_ALIASES], aliases=aliases, name=name, comment="#"
         )
-        kind = kind or _KIND_NAMED.get(heading)
+        kind = kind or (
+            "drug" if heading in ("ingredient", *_ALIASES["ingredient"]) else _KIND_NAMED.get(heading)
+        )
     elif kind == "patient":
         heading = "term"
         rows = read_rows(text, ["bed", "term"], name=name, headerless=True, comment="#")
+    elif _STARTS_WITH_A_BED.search(text):
+        # Read as words, these names would help every bed's handover.
+        raise BedsideError(f"{name} seems to list patients. Give it the header bed,patient.")
     else:
         heading = "term"
         rows = read_rows(text, ["term"], name=name, headerless=True, comment="#")
@@ -110,7 +116,10 @@ def _heading_of_the_entries(text: str, kind: Kind | None) -> str | None:
     headings = [heading for heading, its_kind in _KIND_NAMED.items() if kind in (None, its_kind)]
     if kind in (None, "patient") and not cells.isdisjoint(("bed", *_ALIASES["bed"])):
         headings = list(_HEADINGS["patient"])  # a patient list may also have a column of doctors
-    return next((each for each in (*headings, *_ANY_NAME, *_ALIASES["ingredient"]) if each in cells), None)
+    return next(
+        (each for each in (*headings, *_ANY_NAME, "ingredient", *_ALIASES["ingredient"]) if each in cells),
+        None,
+    )
 
 
 def _row_entries(row: Row, heading: str, kind: Kind | None) -> list[Entry]:
