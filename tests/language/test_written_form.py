@@ -20,6 +20,7 @@ from bedside.language.spelling import respell
         ("fentanyl 25 mcg, then 1 µg", "fentanyl 25 micrograms, then 1 microgram"),
         ("sats ninety two to ninety four per cent on two litres", "sats 92 to 94% on 2 L"),
         ("temp thirty seven point oh", "temp 37.0"),
+        ("S P O two ninety five, GCS fourteen over fifteen", "SpO2 95, GCS 14/15"),
         ("pain seven out of ten", "pain 7 out of 10"),
         ("Pulse sixty, sorry, sixty eight.", "Pulse 60, sorry, 68."),
         ("bed twelve, eighty-four years old", "bed 12, 84 years old"),

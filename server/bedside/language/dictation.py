@@ -37,6 +37,8 @@ _LETTERS = re.compile(
     r"(?<![\w'’./&-])[A-Za-z](?:(?:[ -][A-Za-z](?![\w'’/&])){1,9}"
     r"|(?:\. ?[A-Za-z](?![\w'’/&])){1,9}(?:\.(?= [a-z]))?)"
 )
+_GASES = {"spo": "SpO2", "fio": "FiO2", "co": "CO2", "o": "O2"}
+_GAS = re.compile(r"(?<![\w'’])((?i:s[ -]?p[ -]?o|f[ -]?i[ -]?o)|C[ -]?O|O)[ -](?:two|2)\b(?![.,][0-9])")
 _SURNAME = re.compile(r"\. [A-Z][a-z]")
 _AFTER_A_FIGURE = re.compile(r"[0-9] ?$")
 _NAMED_BY_A_LETTER = re.compile(
@@ -96,6 +98,9 @@ def _is_a_command(said: str, text: str, match: re.Match[str]) -> bool:
 
 def spelt_letters(text: str, vocabulary: Vocabulary) -> Iterator[Replacement]:
     """Joins "E C G" and "i.v."."""
+    for gas in _GAS.finditer(text):
+        letters_said = re.sub("[^a-z]", "", gas[1].lower())
+        yield Replacement(*gas.span(), _GASES[letters_said], "letters")
     for run in _LETTERS.finditer(text):
         letters = [run.start() + letter.start() for letter in re.finditer(r"[A-Za-z]", run[0])]
         if _is_a_word_itself(text, run):

@@ -54,7 +54,10 @@ class Vocabulary:
     def is_medical(self, word: str) -> bool:
         """Whether a key is a ward term or a medical word off the list."""
         medical = load_spellings().medical
-        return word in self.terms or word in medical or respell(word, "en-US") in medical
+        # A drug's other names include misspellings. The never list keeps each to its own drug.
+        return word in self.terms or any(
+            medical.get(each) in ("term", "drug") for each in (word, respell(word, "en-US"))
+        )
 
     def is_a_word(self, word: str) -> bool:
         """Whether a key is real English, medical or not."""

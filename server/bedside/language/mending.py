@@ -72,6 +72,7 @@ def _proposal(best: Match, matches: list[Match]) -> Proposal:
     if best.needs_audio:
         # The audio may choose between two terms, but not where the wrong one would do harm.
         rivals = [match for match in rivals if _is_risky(match) and _is_risky(best)]
+    rivals.sort(key=lambda match: not match.target.on_ward_list)
     choices = []
     if rivals or best.verdict is Verdict.OFFER_ONLY:
         choices = [each.written for each in (best, *rivals) if each.changed.tokens == best.changed.tokens]

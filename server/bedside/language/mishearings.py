@@ -38,7 +38,11 @@ def propose_known_mishearings(passage: Passage, names: frozenset[str]) -> Iterat
             if passage.key(index) in names or passage.key(index - 1) in TITLES or rule.unless.search(around):
                 continue
             written = passage.tokens[index].in_its_case(rule.meant)
-            if rule.when.search(around) and not passage.follows_a_title(index):
+            # "Dr Gordon Cayman with" may be "came in with", but one word for another would change a name.
+            in_a_name = passage.follows_a_title(index)
+            if in_a_name and " " not in rule.meant:
+                continue
+            if rule.when.search(around) and not in_a_name:
                 yield Proposal(start, end, written, "term", _EVIDENCE_WHEN)
             elif rule.maybe.search(around) and passage.is_clinical(index):
                 yield Proposal(start, end, written, "term", _EVIDENCE_MAYBE, needs_audio=True)

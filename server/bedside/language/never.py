@@ -75,7 +75,7 @@ def _on_drugs(heard: Sequence[str], meant: Sequence[str], cost: float, vocabular
     if (named := substance_of(whole, vocabulary)) is not None:
         respelt = named == target and cost <= _RESPELLING_COST and " ".join(meant) in vocabulary.drugs
         return Verdict.ALLOWED if respelt else Verdict.FORBIDDEN
-    named_in_part = {substance_of(word, vocabulary) for word in heard if word in vocabulary.every_drug}
+    named_in_part = {substance_of(word, vocabulary) for word in heard if _names_a_drug(word, vocabulary)}
     if not named_in_part:
         return Verdict.ALLOWED
     if target is None or len(meant) > 1 or cost > _RESPELLING_COST:
@@ -83,6 +83,11 @@ def _on_drugs(heard: Sequence[str], meant: Sequence[str], cost: float, vocabular
     # "hydro cortisone" is one word, but "nor adrenaline" may be either of two drugs.
     bound_prefix = "".join(heard) == meant[0] and len(heard) == 2 and zipf(heard[0]) < _FREE_WORD_ZIPF
     return Verdict.ALLOWED if named_in_part == {target} or bound_prefix else Verdict.OFFER_ONLY
+
+
+def _names_a_drug(word: str, vocabulary: Vocabulary) -> bool:
+    """The packages also list classes and chemicals, which do not count."""
+    return word in vocabulary.drugs or load_spellings().medical.get(word) in ("drug", "other name")
 
 
 def _on_opposites(heard: str, meant: str) -> Verdict:

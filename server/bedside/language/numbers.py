@@ -22,6 +22,8 @@ NUMBER_WORDS = frozenset(VALUES) | frozenset(SCALES) | {"nought"}
 LABELS = word_set(
     "bed room bay ward cubicle type stage grade level day class lead gravida para category scale"
 )
+# The "two" after one of these is part of a name, as in "S P O two ninety five".
+_GASES = word_set("o co spo sao fio pao paco pco")
 _ZEROS = {"oh", "o", "zero", "nought"}
 _DIGITS = {word: str(value) for value, word in enumerate(_ONES)} | dict.fromkeys(_ZEROS, "0")
 # After these, "point" is the noun: "at this point two nurses came".
@@ -166,7 +168,7 @@ class _Reader:
 
     def _from_zero(self, index: int) -> tuple[str, Style, int] | None:
         hour = VALUES.get(self._at(index + 1), 0)
-        if 1 <= hour <= 9:
+        if 1 <= hour <= 9 and (self.words[index], hour) != ("o", 2):
             if self._at(index + 2) == "hundred":
                 return f"0{hour}00", "clipped", index + 3
             if minutes := self._two_digits(index + 2):
@@ -178,7 +180,7 @@ class _Reader:
     def _clipped(self, index: int) -> tuple[str, int] | None:
         """Hundreds without the word: "one twenty", "one oh five", "one two zero", "fourteen thirty"."""
         head = self._below_hundred(index)
-        if head is None or not 1 <= head[0] <= 23 or self._before(index) in LABELS:
+        if head is None or not 1 <= head[0] <= 23 or self._before(index) in LABELS | _GASES:
             return None
         tail = self._two_digits(head[1])
         if tail is None and head[0] < 10 and self._at(head[1]) in _ONES and self._at(head[1] + 1) in _DIGITS:

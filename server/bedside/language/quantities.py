@@ -30,7 +30,7 @@ _NOT_A_READING = re.compile(
 )
 _PUPILS = re.compile(r"\bpupils?\b", re.IGNORECASE)
 # In other senses these are far commoner than as units, or name a cannula's gauge.
-_LEFT_AS_SAID = word_set("g gm gms mill mills mikes mics cc ccs lt mm pound pounds degree degrees kilo kilos")
+_LEFT_AS_SAID = word_set("g gm gms mill mills cc ccs lt mm pound pounds degree degrees kilo kilos")
 _NEARBY_CHARACTERS = 60
 
 
@@ -44,7 +44,7 @@ def spoken_numbers(text: str, vocabulary: Vocabulary) -> Iterator[Replacement]:
         measured = _is_measured(text, group, vocabulary) or _goes_on_from(text, last_measured, group[0])
         last_measured = group[-1] if measured else last_measured
         for upper, lower in pairwise(group):
-            if _is_blood_pressure(text, upper, lower):
+            if _is_blood_pressure(text, upper, lower) or (measured and _is_a_score(text, upper, lower)):
                 yield Replacement(upper.start, lower.end, f"{upper.figures}/{lower.figures}", "number")
         for number in group:
             if number.style != "figures" and (figures := _figures(text, number, measured)):
@@ -102,6 +102,12 @@ def _is_blood_pressure(text: str, upper: Number, lower: Number) -> bool:
         and "." not in upper.figures + lower.figures
         and not _TIME_SPAN.match(text, lower.end)
     )
+
+
+def _is_a_score(text: str, score: Number, most: Number) -> bool:
+    said_over = text[score.end : most.start].lower() == " over " and score.figures.isdigit()
+    is_a_quantity = unit_after(text, most.end) or _TIME_SPAN.match(text, most.end)
+    return said_over and most.figures in ("10", "15") and score.value <= most.value and not is_a_quantity
 
 
 def _is_measured(text: str, group: list[Number], vocabulary: Vocabulary) -> bool:

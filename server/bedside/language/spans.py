@@ -63,6 +63,8 @@ def spans_of(passage: Passage, names: frozenset[str]) -> Iterator[Span]:
     for start, end, drug in find_terms(passage.text, passage.vocabulary.drugs):
         if not drug.name.isalpha():  # each word of "MST Continus" is right as it stands
             free -= set(passage.indexes_within(start, end))
+        if passage.text.startswith(" (", end):  # what follows is its brand, perhaps one that we lack
+            free -= set(passage.indexes_within(end, end + len(" (") + 1))
     for first in range(reach.start, within.stop):
         for last in range(first, first + _LONGEST_SPAN_WORDS):
             if last not in free or (last > first and not tokens[last].joined):

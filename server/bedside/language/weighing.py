@@ -131,7 +131,7 @@ def _affordable_from_real_words(changed: Span, meant: Sequence[str], target: Tar
     expected = target.is_drug and changed.expects_a_drug
     if len(meant) < len(target.words):
         commonest = max(standing.zipf for standing in changed.standings)
-        if commonest > _COMMON_ZIPF:
+        if commonest > _COMMON_ZIPF and letters_apart(changed.words, meant) > 0:
             return _NO_COST_AT_ALL
         return 0.2 if commonest > _FAMILIAR_ZIPF else 0.45
     if len(changed.words) == 1:
