@@ -13,6 +13,8 @@ from bedside.errors import BedsideError
 # Playlists and the like make FFmpeg open other files and addresses, so only plain containers are let in.
 CONTAINERS = "aac,aiff,amr,asf,au,caf,dss,flac,matroska,mov,mp3,ogg,w64,wav,wv"
 UNKNOWN_WAV_BYTES = 0x7FFF_0000  # and above: written by a recorder that could not know the length
+LONGEST_OGG_PAGE_BYTES = 65_307
+OGG_END_OF_STREAM = 4
 MISSING_SECONDS_ALLOWED = 0.5  # headers round their lengths, and codecs pad
 
 
@@ -69,6 +71,12 @@ class AudioFile:
             with self._path.open("rb") as file:
                 claimed_bytes = int.from_bytes(file.read(8)[4:], "little")
             return self._path.stat().st_size < claimed_bytes < UNKNOWN_WAV_BYTES
+        if container == "ogg":
+            # Its length is that of the pages that are there, and only the last page says that it is the last.
+            with self._path.open("rb") as file:
+                file.seek(max(0, self._path.stat().st_size - LONGEST_OGG_PAGE_BYTES))
+                flags = file.read().rpartition(b"OggS\0")[2][:1]
+            return not int.from_bytes(flags) & OGG_END_OF_STREAM
         stream = self._container.streams.audio[0]
         # For these, the length is a guess from the bit rate unless the encoder left a header.
         is_guessed = container in ("aac", "amr", "dss") or (container == "mp3" and not stream.start_time)

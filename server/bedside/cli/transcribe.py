@@ -64,14 +64,12 @@ def transcribe(
     if lengths:
         with Engine.load(settings, live=False) as engine:
             for path, seconds in lengths:
-                try:
-                    segments = _with_progress(engine, path, seconds, name or ())
-                    labelled = form == "text" and len(files) > 1 and not output
-                    _write(
-                        (f"{path}: " if labelled else "") + _render(path, segments, form), path, form, output
-                    )
-                except BedsideError as error:
-                    problems.append(str(error))
+                segments, damage = _with_progress(engine, path, seconds, name or ())
+                if damage:
+                    problems.append(damage)
+                if segments or not damage:
+                    label = f"{path}: " if form == "text" and len(files) > 1 and not output else ""
+                    _write(label + _render(path, segments, damage, form), path, form, output)
     if problems:
         raise BedsideError(" ".join(problems))
 
@@ -97,7 +95,8 @@ def _target(path: Path, form: Format, output: Path) -> Path:
 
 def _with_progress(
     engine: "Engine", path: Path, seconds: float | None, names: Sequence[str]
-) -> list[Segment]:
+) -> tuple[list[Segment], str | None]:
+    """All that the file holds, and what is wrong with it."""
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
@@ -105,13 +104,16 @@ def _with_progress(
     segments = []
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         bar = progress.add_task(escape(path.name), total=seconds)
-        for segment in engine.transcribe(path, names):
-            segments.append(segment)
-            progress.update(bar, completed=segment.end)
-    return segments
+        try:
+            for segment in engine.transcribe(path, names):
+                segments.append(segment)
+                progress.update(bar, completed=segment.end)
+        except BedsideError as error:
+            return segments, str(error)
+    return segments, None
 
 
-def _render(path: Path, segments: Sequence[Segment], form: Format) -> str:
+def _render(path: Path, segments: Sequence[Segment], damage: str | None, form: Format) -> str:
     from bedside.pipeline.subtitles import srt, vtt
     from bedside.scoring.lattice import trn_line
 
@@ -120,7 +122,7 @@ def _render(path: Path, segments: Sequence[Segment], form: Format) -> str:
         case "json":
             raw = " ".join(segment.raw for segment in segments)
             result = {"file": str(path), "text": text, "raw": raw, "segments": list(map(asdict, segments))}
-            return json.dumps(result) + "\n"
+            return json.dumps(result | ({"error": damage} if damage else {})) + "\n"
         case "trn":
             return trn_line(text, "", path.stem)
         case "srt":

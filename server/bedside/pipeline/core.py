@@ -11,7 +11,7 @@ from bedside.pipeline.events import Draft, Event, Final
 from bedside.pipeline.writer import Writer
 from bedside.speech.commit import LONG_PAUSE_SECONDS, LONGEST_WINDOW_SECONDS, REMEMBERED_WORDS, CommitPolicy
 from bedside.speech.recogniser import Recogniser
-from bedside.speech.words import Ending, Heard, Window, join
+from bedside.speech.words import Ending, Heard, Window
 from bedside.transcript import Segment
 
 READ_AHEAD_SECONDS = LONGEST_WINDOW_SECONDS + 2 * LONG_PAUSE_SECONDS
@@ -103,7 +103,7 @@ class Pipeline:
         self._tidy()
         if not outcome.segments:
             return self._draft_events()
-        self._shown = join(self._policy.draft) if self._quick else ""
+        self._shown = self._writer.preview(self._policy.draft) if self._quick else ""
         return [
             Final(segment, " ".join(filter(None, [*(s.text for s in outcome.segments[later:]), self._shown])))
             for later, segment in enumerate(outcome.segments, 1)
@@ -138,7 +138,7 @@ class Pipeline:
             yield from self.apply_final(self.decode_final(job))
 
     def _draft_events(self) -> list[Event]:
-        before, self._shown = self._shown, join(self._policy.draft) if self._quick else ""
+        before, self._shown = self._shown, self._writer.preview(self._policy.draft) if self._quick else ""
         return [] if self._shown == before else [Draft(self._shown)]
 
     def _job(self, window: Window | None) -> Job | None:

@@ -18,6 +18,7 @@ from bedside.pipeline.stream import Read, Stream
 from bedside.pipeline.writer import WardLanguage, Writer
 from bedside.settings import Settings
 from bedside.speech.loading import Loaded, load_careful, load_quick, usable_cores
+from bedside.speech.process import quieten_blas, release_free_memory, tune_allocator
 from bedside.speech.recogniser import BEAM_SIZE, Recogniser
 from bedside.speech.scheduler import Scheduler
 from bedside.transcript import Segment
@@ -48,8 +49,12 @@ class Engine:
         """
         settings = settings or Settings.load()
         threads_per_pass = 1 if live else min(settings.threads or usable_cores(), MOST_THREADS_PER_FILE)
+        tune_allocator()
+        quieten_blas()
         careful = load_careful(settings, threads_per_pass)
-        return cls(settings, careful, load_quick(settings, careful) if live else None)
+        engine = cls(settings, careful, load_quick(settings, careful) if live else None)
+        release_free_memory()
+        return engine
 
     @property
     def description(self) -> dict[str, Any]:

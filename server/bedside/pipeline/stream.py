@@ -9,7 +9,6 @@ from bedside.audio.samples import Pcm, Resampler
 from bedside.pipeline.core import Job, Outcome, Pipeline
 from bedside.pipeline.events import Event, Failed, Finished
 from bedside.speech.scheduler import Priority, Scheduler
-from bedside.speech.words import Ending
 
 Read = Callable[[int, int], Pcm]
 Step = Callable[[], None]
@@ -118,7 +117,7 @@ class Stream:
         if pipeline.draft_job():
             self._request(self._draft, Priority.SPARE)
         if job := pipeline.final_job():
-            self._request(self._final, Priority.SPARE if job.window.ending is Ending.OPEN else Priority.FINAL)
+            self._request(self._final, Priority.SPARE if job.window.ending.is_early else Priority.FINAL)
 
     def _listen(self) -> None:
         if not self._pipeline.wants_audio:

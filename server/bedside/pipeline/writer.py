@@ -40,6 +40,11 @@ class Writer:
         """Whether a segment may end between these words without parting a number or a term."""
         return (self._ward.corrector.may_cut if self._ward else may_cut)(before, after)
 
+    def preview(self, draft: Sequence[Heard]) -> str:
+        """A draft as it would be written if it settled, going by its text alone."""
+        raw = join(draft)
+        return self._ward.corrector.correct(raw, before=self._said, names=self._names).text if self._ward and raw else raw
+
     def write(self, recogniser: Recogniser, recognition: Recognition, count: int) -> list[Segment]:
         """The first `count` words, a segment to a sentence."""
         heard = recognition.words

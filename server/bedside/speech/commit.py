@@ -5,6 +5,7 @@ It holds no audio, model or clock. Times are seconds of the recording.
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from bedside.audio.activity import Speech
@@ -12,17 +13,20 @@ from bedside.speech.words import Ending, Heard, Window
 
 PRE_ROLL_SECONDS = 0.3  # a detector fires after the first sound of a word
 POST_ROLL_SECONDS = 0.25
-PAUSE_SECONDS = 0.35
+BREATH_SECONDS = 0.3
+PAUSE_SECONDS = 0.6
 LONG_PAUSE_SECONDS = 2.0
-LONGEST_WINDOW_SECONDS = 20.0
-OVERDUE_SECONDS = 8.0  # unsettled speech this long is no longer left to spare time
+LONGEST_WINDOW_SECONDS = 18.0
+OVERDUE_SECONDS = 5.0  # the longest that a doubtful word waits for the end of its sentence
 
-PASS_EVERY_SECONDS = 0.6
-LOOKAHEAD_SECONDS = 0.5  # heard after a word, before two passes that agree can settle it
-SURE_LOOKAHEAD_SECONDS = 2.0  # heard after a word, before one pass can
-SURE_CONFIDENCE = 0.5
-KNOWN_SECONDS = 2.5  # of settled speech, heard again as the run-up to the new
-JOIN_GAP_SECONDS = 1.0  # no run-up is taken across a longer silence
+PASS_EVERY_SECONDS = 0.7
+LOOKAHEAD_SECONDS = 0.5  # heard after a sure word, before two passes that agree can settle it
+DOUBTFUL_LOOKAHEAD_SECONDS = 2.5  # heard after any other word
+SURE_CONFIDENCE = 0.9
+# Settled speech is heard again as the run-up to the new. A hard voice needs a long one.
+EARLY_KNOWN_SECONDS = 2.0
+KNOWN_SECONDS = 9.0
+LONGEST_RUN_UP_SECONDS = 10.5  # with the longest window, it stays under Whisper's 30 s
 REMEMBERED_WORDS = 64
 
 DRAFT_EVERY_SECONDS = 0.12
@@ -45,18 +49,19 @@ class CommitPolicy:
         self.frontier = settled[-1].end if settled else 0.0  # all before it is dealt with
         self._pending: list[Heard] = []  # heard by the last pass, and not settled
         self._passed = (self.frontier, Ending.OPEN)  # how the last pass ended
+        self._overdue_from = self.frontier
         self._drafted: list[Heard] = []
         self._drafted_to = self.frontier
 
     @property
     def needs_audio_from(self) -> float:
-        return max(0.0, self.frontier - 2 * KNOWN_SECONDS - JOIN_GAP_SECONDS)
+        return max(0.0, self.frontier - LONGEST_RUN_UP_SECONDS)
 
     def skip_silence(self, speech: Sequence[Speech], now: float) -> None:
         """Moves the frontier up to the next speech, so that a long pause is neither kept nor decoded."""
         if not self._pending:
             next_start = next(
-                (span.start for span in speech if span.end > self.frontier), now - PAUSE_SECONDS
+                (span.start for span in speech if span.end > self.frontier), now - BREATH_SECONDS
             )
             self.frontier = max(self.frontier, next_start - PRE_ROLL_SECONDS)
 
@@ -65,39 +70,45 @@ class CommitPolicy:
         speech = _after(speech, self.frontier)
         if not speech and not self._pending:
             return None
-        end, ending = _find_end(speech or [Speech(self.frontier, self.frontier)], now, closed=closed)
+        end, ending, at_limit = _find_end(speech or [Speech(self.frontier, self.frontier)], now, closed=closed)
         passed_to, passed_ending = self._passed
-        if ending is Ending.PAUSED and passed_ending is Ending.PAUSED and end <= passed_to:
+        if ending is passed_ending and not ending.is_in_speech and end <= passed_to and not at_limit:
             return None
-        if ending is Ending.OPEN:
-            if end - max(passed_to, self.frontier + PRE_ROLL_SECONDS) < PASS_EVERY_SECONDS:
-                return None
-            if end - self.frontier > OVERDUE_SECONDS and end - passed_to > SURE_LOOKAHEAD_SECONDS:
-                ending = Ending.FULL
-        return _window(self._settled, self.frontier, KNOWN_SECONDS, speech, end, ending, self.draft)
+        if ending is Ending.OPEN and end - max(passed_to, self.frontier + PRE_ROLL_SECONDS) < PASS_EVERY_SECONDS:
+            return None
+        if ending is Ending.OPEN and end - max(self.frontier, self._overdue_from) > OVERDUE_SECONDS:
+            ending = Ending.OVERDUE
+        known_seconds = EARLY_KNOWN_SECONDS if ending.is_early else KNOWN_SECONDS
+        window = _window(self._settled, self.frontier, known_seconds, speech, end, ending, self.draft)
+        return replace(window, at_limit=at_limit)
 
     def settle(self, window: Window, words: Sequence[Heard]) -> int:
         """How many of the window's new words will not change."""
         if window.ending is Ending.CLOSED:
             return len(words)
-        ready = len(words) if window.ending is Ending.PAUSED else self._ripe(window, words)
+        ready = self._ripe(window, words)
         before = [word.text.strip() for word in self._settled[-4:]]
         texts = [word.text.strip() for word in words]
         count = next((n for n in range(ready, 0, -1) if self._may_cut(before + texts[:n], texts[n:])), 0)
-        # A window that can grow no more has to give something up, even in a string of figures.
-        return ready if not count and _is_at_limit(window, self.frontier) else count
+        if window.at_limit and not count:
+            # It has to give something up, even in a string of figures.
+            return ready or sum(word.start < window.end - DOUBTFUL_LOOKAHEAD_SECONDS for word in words)
+        return count
 
     def accept(self, window: Window, words: Sequence[Heard], count: int) -> None:
         self._settled = [*self._settled, *words[:count]][-REMEMBERED_WORDS:]
         self._pending = list(words[count:])
         self._passed = (window.end, window.ending)
-        if not self._pending and window.ending in (Ending.PAUSED, Ending.CLOSED):
+        if window.ending is Ending.OVERDUE:
+            self._overdue_from = window.end - DOUBTFUL_LOOKAHEAD_SECONDS
+        # An early pass that finds no word is not trusted to say that there was none.
+        if not self._pending and not window.ending.is_in_speech and (count or not window.ending.is_early):
             self.frontier = window.end
         elif count:
             self.frontier = max(self.frontier + 0.01, words[count - 1].end)
-        elif _is_at_limit(window, self.frontier):
+        elif window.at_limit:
             # Sound without words, such as babble, is passed over.
-            self.frontier, self._pending = window.end - SURE_LOOKAHEAD_SECONDS - EDGE_SECONDS, []
+            self.frontier, self._pending = window.end - DOUBTFUL_LOOKAHEAD_SECONDS - EDGE_SECONDS, []
 
     def draft_window(self, speech: Sequence[Speech], now: float) -> Window | None:
         """What the quick model should hear: only what the careful one has not got to."""
@@ -129,49 +140,46 @@ class CommitPolicy:
 
     def _trusted(self) -> list[Heard]:
         passed_to, ending = self._passed
-        if ending is Ending.PAUSED:
+        if not ending.is_in_speech:
             return list(self._pending)
         return list(takewhile(lambda word: word.end <= passed_to - EDGE_SECONDS, self._pending[:-1]))
 
     def _ripe(self, window: Window, words: Sequence[Heard]) -> int:
-        """How many words have been heard with enough after them. The last one never has."""
-        agreed = 0
-        for word, before in zip(words, self._pending, strict=False):
-            if word.text != before.text or word.confidence < SURE_CONFIDENCE:
-                break
-            agreed += 1
-        ripe = 0
-        for index, word in enumerate(words[:-1]):
-            if window.end - word.end < (LOOKAHEAD_SECONDS if index < agreed else SURE_LOOKAHEAD_SECONDS):
-                break
-            ripe += 1
-        return ripe
+        """How many words are past changing. In mid-speech the last one never is."""
+        if window.ending is Ending.PAUSED:
+            return len(words)
+        sure = len(list(takewhile(lambda word: word.confidence >= SURE_CONFIDENCE, words)))
+        if window.ending is Ending.BREATH:
+            return sure
+        if window.ending is Ending.OVERDUE:
+            return sum(word.end <= window.end - DOUBTFUL_LOOKAHEAD_SECONDS for word in words[:-1])
+        pairs = zip(words[:-1], self._pending[:sure], strict=False)
+        agreed = takewhile(lambda pair: pair[0].text == pair[1].text, pairs)
+        return sum(word.end <= window.end - LOOKAHEAD_SECONDS for word, _ in agreed)
 
 
 def _after(speech: Sequence[Speech], frontier: float) -> list[Speech]:
     return [Speech(max(span.start, frontier), span.end) for span in speech if span.end > frontier]
 
 
-def _is_at_limit(window: Window, frontier: float) -> bool:
-    return window.end - frontier >= LONGEST_WINDOW_SECONDS
-
-
-def _find_end(speech: Sequence[Speech], now: float, *, closed: bool) -> tuple[float, Ending]:
+def _find_end(speech: Sequence[Speech], now: float, *, closed: bool) -> tuple[float, Ending, bool]:
     """The first long pause; failing that, the last pause within reach; failing that, as far as there is."""
     limit = speech[0].start + LONGEST_WINDOW_SECONDS
     last_pause = None
     next_starts = [*(span.start for span in speech[1:]), math.inf if closed else now]
     for span, next_start in zip(speech, next_starts, strict=True):
         if span.end > limit:
-            return (last_pause, Ending.PAUSED) if last_pause else (limit, Ending.FULL)
+            return (last_pause, Ending.PAUSED, True) if last_pause else (limit, Ending.OVERDUE, True)
         end = min(span.end + POST_ROLL_SECONDS, now)
         if next_start - span.end >= LONG_PAUSE_SECONDS:
-            return end, Ending.CLOSED
+            return end, Ending.CLOSED, False
         if next_start - span.end >= PAUSE_SECONDS:
             last_pause = end
     if now - speech[-1].end >= PAUSE_SECONDS:
-        return end, Ending.PAUSED
-    return now, Ending.OPEN
+        return end, Ending.PAUSED, False
+    if now - speech[-1].end >= BREATH_SECONDS:
+        return end, Ending.BREATH, False
+    return now, Ending.OPEN, False
 
 
 def _window(
@@ -184,8 +192,8 @@ def _window(
     guess: Sequence[Heard],
 ) -> Window:
     first, start = len(said), frontier
-    while first and frontier - start < known_seconds and start - said[first - 1].end < JOIN_GAP_SECONDS:
-        if frontier - said[first - 1].start > 2 * known_seconds:
+    while first and frontier - start < known_seconds and start - said[first - 1].end < LONG_PAUSE_SECONDS:
+        if frontier - said[first - 1].start > min(2 * known_seconds, LONGEST_RUN_UP_SECONDS):
             break
         first -= 1
         start = min(start, said[first].start)

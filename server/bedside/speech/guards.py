@@ -10,8 +10,13 @@ from bedside.audio.activity import Speech
 from bedside.speech.words import Heard
 
 LONGEST_LOOP_WORDS = 15
+MOST_REPEATS = 3
 DOUBTFUL_LOG_CONFIDENCE = -1.2
-LONGEST_WORD_SECONDS = 2.0
+LONGEST_NOISE_SECONDS = 0.35
+# The longest that a word can take to say
+SLACK_SECONDS = 1.2
+LETTER_SECONDS = 0.06
+DIGIT_SECONDS = 0.4
 SHORTEST_WORD_SECONDS = 0.1  # on average, over a phrase
 
 
@@ -37,12 +42,13 @@ def loop_start(words: Sequence[Heard]) -> int | None:
             while keys[end : end + size] == phrase:
                 end += size
             repeats = words[start + size : end]
-            if (
-                len(repeats) >= 3
-                and repeats[-1].end - repeats[0].start < len(repeats) * SHORTEST_WORD_SECONDS
-            ):
+            if len(repeats) >= MOST_REPEATS * size or (len(repeats) >= 3 and _is_too_quick(repeats)):
                 return start + size
     return None
+
+
+def _is_too_quick(words: Sequence[Heard]) -> bool:
+    return words[-1].end - words[0].start < len(words) * SHORTEST_WORD_SECONDS
 
 
 def before_any_loop(words: Sequence[Heard]) -> Sequence[Heard]:
@@ -57,9 +63,27 @@ def reached_cap(attempt: Attempt) -> bool:
     return attempt.reached_cap
 
 
-def skips_speech(attempt: Attempt) -> bool:
+def skip_start(attempt: Attempt) -> int | None:
+    """How many words come before a stretch of speech that is too long for them to account for."""
     starts = [0, *(word.start for word in attempt.words), math.inf]
-    return any(spoken_seconds(attempt.speech, *gap) > LONGEST_WORD_SECONDS for gap in pairwise(starts))
+    keys = ["", *(word.key for word in attempt.words)]
+    for count, (key, gap) in enumerate(zip(keys, pairwise(starts), strict=True)):
+        longest = SLACK_SECONDS + sum(DIGIT_SECONDS if letter.isdigit() else LETTER_SECONDS for letter in key)
+        if spoken_seconds(attempt.speech, *gap) > longest:
+            return count
+    return None
+
+
+def skips_speech(attempt: Attempt) -> bool:
+    return skip_start(attempt) is not None
+
+
+def before_any_fault(attempt: Attempt) -> Sequence[Heard]:
+    """The words that can be kept if the audio after them is heard afresh."""
+    words = before_any_loop(attempt.words[:-1] if attempt.reached_cap else attempt.words)
+    skip = skip_start(attempt)
+    # The word before a skip takes up the skipped time, so it goes too.
+    return words[: skip - 1] if skip and skip > 1 else words
 
 
 def log_confidence(attempt: Attempt) -> float:
@@ -67,7 +91,10 @@ def log_confidence(attempt: Attempt) -> float:
 
 
 def is_doubtful(attempt: Attempt) -> bool:
-    return bool(attempt.words) and log_confidence(attempt) < DOUBTFUL_LOG_CONFIDENCE
+    # No words at all are fine for a moment's noise, but a doubtful word is better than a lost one.
+    if not attempt.words:
+        return spoken_seconds(attempt.speech) > LONGEST_NOISE_SECONDS
+    return log_confidence(attempt) < DOUBTFUL_LOG_CONFIDENCE
 
 
 # The gravest first.

@@ -1,6 +1,6 @@
 """What the recogniser needs of a Whisper model, whichever runtime holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -15,6 +15,7 @@ class Decoded:
     tokens: Tokens
     probabilities: Sequence[float]
     times: Sequence[float]  # seconds into the audio at which each token starts, then where the last ends
+    rivals: Sequence[Mapping[int, float]] = ()  # the likeliest tokens at each step, where the runtime tells
 
 
 class Hearing(Protocol):

@@ -1,11 +1,12 @@
 """Decodes a window into timed words, behind the guards."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bedside.audio.activity import Speech
-from bedside.audio.samples import Samples
+from bedside.audio.samples import RATE, Samples
 from bedside.speech import guards
 from bedside.speech.guards import Attempt
 from bedside.speech.network import Decoded, Hearing, Network
@@ -18,6 +19,7 @@ EARLIER_TOKENS = 32
 TEXT_TOKENS = 448  # the decoder's positions
 TOKENS_PER_SECOND = 12  # about three times a quick speaker's; a loop gets there soon
 JUDGED_WORDS_AFTER = 2
+GAP_SECONDS = 0.25
 EDGE_SLACK_SECONDS = 0.1  # the detector is late to a soft first sound
 
 
@@ -53,26 +55,27 @@ class Recogniser:
     def draft(self, audio: Samples, window: Window) -> list[Heard]:
         """A greedy decode with no prompt, which could leak into it, and no second try."""
         attempt, _ = self._attempt(audio, window, (), beam_size=1)
-        return list(guards.before_any_loop(attempt.words))
+        words = list(guards.before_any_loop(attempt.words))
+        # Whisper ends a sentence wherever its audio ends, which would flicker.
+        return [*words[:-1], *(replace(word, text=word.text.rstrip(".,?!-")) for word in words[-1:])]
 
     def recognise(self, audio: Samples, window: Window, prompt: str) -> Recognition:
         context = self.vocabulary.encode(prompt)[:PROMPT_TOKENS] + tokens_of(window.earlier)[-EARLIER_TOKENS:]
         attempt, hearing = self._attempt(audio, window, context, beam_size=BEAM_SIZE)
         if any(guards.faults(attempt)):
-            if window.ending is Ending.OPEN:
+            if window.ending.is_early:
                 # It is heard again within a second anyway, with more to go on.
                 return Recognition(window, guards.before_any_loop(attempt.words), hearing, may_settle=False)
-            # Prompts feed loops and lend words to noise, so the second try has none.
-            second = self._attempt(audio, window, (), beam_size=BEAM_SIZE, full_window=True)
+            # Prompts and known words feed loops and skips, so the second try does without where it can.
+            second = self._attempt(*_without_run_up(audio, window), (), beam_size=BEAM_SIZE, full_window=True)
             attempt, hearing = min((attempt, hearing), second, key=lambda tried: _badness(tried[0]))
-        words = guards.before_any_loop(attempt.words)
-        if (
-            (attempt.reached_cap or guards.loops(attempt))
-            and words[:-1]
-            and words[-1].start > window.speech[0].start
-        ):
-            # The words stop short of the audio, so the rest is left for the next window.
-            window, words = replace(window, end=words[-1].start, ending=Ending.CLOSED), words[:-1]
+        words = guards.before_any_fault(attempt)
+        if 0 < len(words) < len(attempt.words):
+            if guards.spoken_seconds(window.speech, end=words[-1].end):
+                # The next window hears the rest, so a real repeat or a skipped sentence survives.
+                window = replace(window, end=words[-1].end, ending=Ending.CLOSED)
+            else:
+                words = guards.before_any_loop(attempt.words)  # Stopping there would get no further.
         return Recognition(window, words, hearing, may_settle=True)
 
     def judge(self, recognition: Recognition, first: int, last: int) -> AcousticJudge:
@@ -100,15 +103,33 @@ class Recogniser:
         words, first = [], 0
         for tokens in self.vocabulary.words(self._language, decoded.tokens):
             last = first + len(tokens)
-            # Doubt about a comma is no doubt about the word.
-            spoken = [n for n in range(first, last) if self.vocabulary.is_spoken(decoded.tokens[n])]
-            confidence = min((decoded.probabilities[n] for n in spoken), default=1.0)
+            confidence = min(self._confidence(decoded, step) for step in range(first, last))
             start, end = (window.start + decoded.times[n] for n in (first, last))
             words.append(
                 _within(Heard(self.vocabulary.decode(tokens), tokens, start, end, confidence), window.speech)
             )
             first = last
         return words
+
+    def _confidence(self, decoded: Decoded, step: int) -> float:
+        """Doubt about a comma, a capital or a figure for a word is no doubt about what was said."""
+        token = decoded.tokens[step]
+        sound = self.vocabulary.sound(token)
+        if not sound:
+            return 1.0
+        chances = {**(decoded.rivals[step] if decoded.rivals else {}), token: decoded.probabilities[step]}
+        by_sound: defaultdict[str, float] = defaultdict(float)
+        for rival, chance in chances.items():
+            by_sound[self.vocabulary.sound(rival)] += chance
+        return min(1.0, by_sound[sound] / max(1 - by_sound[""], 1e-6))
+
+
+def _without_run_up(audio: Samples, window: Window) -> tuple[Samples, Window]:
+    """The window from the gap after its known words, if there is such a gap to cut in."""
+    if not window.known or not window.speech or window.speech[0].start - window.known[-1].end < GAP_SECONDS:
+        return audio, window
+    start = window.speech[0].start - GAP_SECONDS
+    return audio[max(0, round((start - window.start) * RATE)) :], replace(window, start=start, known=())
 
 
 def _badness(attempt: Attempt) -> tuple[tuple[bool, ...], float]:

@@ -1,11 +1,14 @@
 """Text to Whisper's tokens and back."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from unicodedata import category
 
 from faster_whisper.tokenizer import Tokenizer as WhisperTokenizer
 from tokenizers import Tokenizer
+
+from bedside.language.numbers import find_numbers
 
 Tokens = tuple[int, ...]
 
@@ -13,11 +16,16 @@ ENGLISH_ONLY_END = 50_256  # multilingual models have one more text token
 UNSPACED_LANGUAGES = frozenset({"ja", "lo", "my", "th", "yue", "zh"})
 
 
+@cache  # Models of one family have the same tokenizer, and it takes tens of megabytes.
+def _tokenizer(definition: bytes) -> Tokenizer:
+    tokenizer = Tokenizer.from_buffer(definition)
+    tokenizer.encode_special_tokens = True  # A name typed as "<|endoftext|>" must stay text.
+    return tokenizer
+
+
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # A name typed as "<|endoftext|>" must stay text.
-        self._tokenizer.encode_special_tokens = True
+        self._tokenizer = _tokenizer((folder / "tokenizer.json").read_bytes())
         self.end: int = self._tokenizer.token_to_id("<|endoftext|>")
         self.is_multilingual = self.end != ENGLISH_ONLY_END
 
@@ -33,9 +41,11 @@ class Vocabulary:
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
 
-    def is_spoken(self, token: int) -> bool:
-        """False for a token that is only punctuation."""
-        return not all(category(character)[0] in "PZ" for character in self.decode([token]))
+    def sound(self, token: int) -> str:
+        """The same for tokens that are said alike, such as "Five", "five" and "5". Empty for punctuation."""
+        text = "".join(letter for letter in self.decode([token]).lower() if category(letter)[0] not in "PZ")
+        numbers = find_numbers(text)
+        return numbers[0].figures if numbers and numbers[0].end - numbers[0].start == len(text) else text
 
     def opening(self, language: str, earlier: Tokens) -> Tokens:
         """What the decoder reads before the transcript: the earlier text, then its task."""

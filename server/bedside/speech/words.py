@@ -33,10 +33,20 @@ def tokens_of(words: Iterable[Heard]) -> Tokens:
 class Ending(Enum):
     """How a window ends."""
 
-    OPEN = auto()  # in mid-speech, with more to come soon
-    FULL = auto()  # in mid-speech, and some of it has waited long enough
-    PAUSED = auto()  # at a pause that the sentence may outlast
+    OPEN = auto()  # in mid-speech
+    BREATH = auto()  # at a gap that may be no more than a breath
+    OVERDUE = auto()  # in mid-speech, and some of it has waited long enough
+    PAUSED = auto()  # at a pause, which the sentence may outlast
     CLOSED = auto()  # at a long pause, a flush or the stop
+
+    @property
+    def is_early(self) -> bool:
+        """An early pass is short and optional, and settles only words that are beyond doubt."""
+        return self in (Ending.OPEN, Ending.BREATH)
+
+    @property
+    def is_in_speech(self) -> bool:
+        return self in (Ending.OPEN, Ending.OVERDUE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +60,4 @@ class Window:
     known: tuple[Heard, ...]
     speech: tuple[Speech, ...]  # after the known words
     guess: tuple[Heard, ...]  # what may follow the known words
+    at_limit: bool = False  # no later window could hold more of this speech

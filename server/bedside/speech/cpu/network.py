@@ -19,6 +19,7 @@ from bedside.speech.cpu.search import Node, search
 from bedside.speech.cpu.timing import token_starts
 from bedside.speech.features import POSITIONS_PER_SECOND, SAMPLES_PER_POSITION, WINDOW_POSITIONS, Features
 from bedside.speech.network import Decoded
+from bedside.speech.process import release_free_memory
 from bedside.speech.vocabulary import Tokens, Vocabulary
 
 Floats = NDArray[np.float32]
@@ -69,6 +70,8 @@ class OnnxNetwork:
         spoken = math.ceil(len(audio) / SAMPLES_PER_POSITION)
         short = self.has_short_window and not full_window
         positions = min(spoken + PADDING_POSITIONS, WINDOW_POSITIONS) if short else WINDOW_POSITIONS
+        if positions == WINDOW_POSITIONS:
+            release_free_memory()  # so that the peak is not stacked on what smaller passes left
         bias = tail_bias(positions)
         heard = self._encoder.run(
             None, {"frames": self._features(audio, positions), "bias": bias, **self._tail}
@@ -111,12 +114,13 @@ class OnnxHearing:
             self._nodes, self._visit, end=end, beam_size=beam_size, max_tokens=max_tokens, guess=guess
         )
         self._visit([tokens])
-        along = [self._nodes[tokens[:length]].attention for length in range(len(tokens) + 1)]
-        starts = token_starts(np.stack(self._prefix_attention + along))[self._prefix_length :]
+        along = [self._nodes[tokens[:length]] for length in range(len(tokens) + 1)]
+        starts = token_starts(np.stack(self._prefix_attention + [node.attention for node in along]))
         return Decoded(
             tokens,
             [math.exp(value) for value in self._log_probabilities(tokens)],
-            [start / POSITIONS_PER_SECOND for start in starts],
+            [start / POSITIONS_PER_SECOND for start in starts[self._prefix_length :]],
+            [{token: math.exp(node.log_probabilities[token]) for token in node.likeliest} for node in along],
         )
 
     def log_likelihoods(self, continuations: Sequence[Tokens]) -> list[float]:
