@@ -55,7 +55,7 @@ class Assembler:
             self.safety.check(medication, allergies)
         _flag_contradictions(said.facts, allergies)
 
-        form = _who(said) | {name: [] for name in LISTS}
+        form: Json = _who(said) | {name: [] for name in LISTS}
         for fact in sorted([*others, *medications], key=lambda fact: fact.start):
             form["not_charted" if fact.reason else fact.list_name].append(self.writer.write(fact))
         none_known = "no known allergies" in circumstances
@@ -145,10 +145,10 @@ def _who(said: Said) -> Json:
     identity = said.identity
     names = [heading for heading in said.headings if heading.label in _NAME_LABELS]
     together = names[:1]
-    for name in names[1:]:
-        if said.text[together[-1].end : name.start].strip():
+    for part in names[1:]:
+        if said.text[together[-1].end : part.start].strip():
             break
-        together.append(name)
+        together.append(part)
     name = said.text[together[0].start : together[-1].end] if together else (identity.name or "").title()
     return {
         "bed": identity.bed,

@@ -108,4 +108,5 @@ def _due(passage: Passage, first: int, stop: int) -> When | None:
     days = days if passage.correction(first, stop) else days[:1]
     if clocks and days:
         return When(f"{clocks[-1].clock} {days[-1].text}", days[-1].tense, clocks[-1].clock)
-    return (clocks or days or [None])[-1]
+    times = clocks or days
+    return times[-1] if times else None

@@ -1,18 +1,12 @@
 """Forms as data. A view lays out the same headings and typed facts in its own sections."""
 
-import tomllib
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from bedside.errors import BedsideError
-from bedside.files import read_text
 from bedside.form.headings.labels import label_named
-from bedside.resources import CONFIG
+from bedside.form.tables import Table, form_files, read_table
 from bedside.settings import Settings
-
-VIEWS_FOLDER = Path("form", "views")
 
 # The keys under which a patient's form holds its typed values.
 Fact = Literal[
@@ -32,9 +26,7 @@ Fact = Literal[
 ]
 
 
-class _Titled(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class _Titled(Table):
     title: str = Field(min_length=1)
 
 
@@ -67,17 +59,6 @@ class View(_Titled):
 
 def load_views(settings: Settings) -> dict[str, View]:
     """The packaged views and the ward's own, by name. The ward's replaces one of the same name."""
-    folders = (CONFIG / VIEWS_FOLDER, settings.data / VIEWS_FOLDER)
-    views = (read_view(path) for folder in folders for path in sorted(folder.glob("[!.]*.toml")))
+    paths = form_files(settings, "views/[!.]*.toml")
+    views = (read_table(path, View, name=path.stem.lower()) for path in paths)
     return {view.name: view for view in views}
-
-
-def read_view(path: Path) -> View:
-    try:
-        return View.model_validate(tomllib.loads(read_text(path)) | {"name": path.stem.lower()})
-    except tomllib.TOMLDecodeError as error:
-        raise BedsideError(f"{path} is not valid TOML: {error}.") from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = " ".join(str(part + 1) if isinstance(part, int) else part for part in first["loc"])
-        raise BedsideError(f"{path}, {place}: {first['msg'].removeprefix('Value error, ')}.") from error

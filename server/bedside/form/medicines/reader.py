@@ -61,12 +61,17 @@ def _superseded(passage: Passage, medication: Medication, old: Quantity, reason:
     return Medication(start=start, end=end, drug=medication.drug, dose=old.value, unit=unit, reason=reason)
 
 
+def _extent(region: Region, dosing: Dosing, *more: Cue) -> tuple[int, int]:
+    """The stretch that holds a medicine's name, its amounts and any `more` words."""
+    said: list[Cue | Quantity] = [region.name, *dosing.amounts, *more]
+    return min(one.first for one in said), max(one.stop for one in said)
+
+
 def _mention(passage: Passage, region: Region, dosing: Dosing) -> Mention:
     routes, frequencies, prns = (
         details.find_details(passage, region, group) for group in ("route", "frequency", "prn")
     )
-    said: list[Cue | Quantity] = [region.name, *dosing.amounts, *routes, *frequencies, *prns]
-    start, end = passage.offsets(min(one.first for one in said), max(one.stop for one in said))
+    start, end = passage.offsets(*_extent(region, dosing, *routes, *frequencies, *prns))
     medication = Medication(
         start=start,
         end=end,
@@ -126,7 +131,7 @@ def _is_denied(passage: Passage, region: Region, verbs: list[Verb]) -> bool:
 
 def _is_only_spoken_of(passage: Passage, region: Region, dosing: Dosing, verbs: list[Verb]) -> bool:
     """As in "asked about morphine" and "wasted 5 mg of morphine"."""
-    first = min(one.first for one in (region.name, *dosing.amounts))
+    first, _ = _extent(region, dosing)
     earliest = max(passage.sentence(first)[0], first - _MENTION_REACH)
     deeds = [
         verb for verb in verbs if verb.cue.meaning in _DEEDS and not passage.over("stock", verb.cue.first)
@@ -141,8 +146,7 @@ def _is_only_spoken_of(passage: Passage, region: Region, dosing: Dosing, verbs: 
 
 def _is_history(passage: Passage, region: Region, dosing: Dosing, verbs: list[Verb]) -> bool:
     name = region.name
-    said = [name, *dosing.amounts]
-    first, stop = min(one.first for one in said), max(one.stop for one in said)
+    first, stop = _extent(region, dosing)
     if any(passage.says(verb.cue.first, "used previously") and verb.cue.meaning == "stop" for verb in verbs):
         return True
     if passage.says(stop, "previously") and passage.starts_clause(stop + 1):
@@ -178,7 +182,7 @@ def _flag(passage: Passage, region: Region, dosing: Dosing, medication: Medicati
         medication.flag("unclear", "This may be another person's medicine.")
     # "I think" comes before the clause that it doubts, or after it.
     first = region.lead.start - (0 if passage.pause(region.lead.start) else 2)
-    stop = max(one.stop for one in (region.name, *dosing.amounts))
+    _, stop = _extent(region, dosing)
     is_afterthought = passage.over("doubt", stop) and passage.says(stop, "i or")
     if dosing.is_questioned or is_afterthought or passage.cues("doubt", first, stop):
         medication.flag("doubt", "The speaker was not sure of this.")

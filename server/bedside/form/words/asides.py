@@ -31,8 +31,8 @@ def is_long_ago(passage: Passage, first: int, stop: int) -> bool:
     earliest = max(passage.sentence(first)[0], verb - _LONG_AGO_REACH)
     for index in (*range(earliest, first), *range(stop, min(clause_stop, stop + _LONG_AGO_REACH))):
         if passage.over("long_ago", index) or _is_a_year(passage, index):
-            between = (index, first) if index < first else (stop, index)
-            has_moved_on = passage.cues("time", *between) or passage.says_within(*between, "and but now is")
+            low, high = (index, first) if index < first else (stop, index)
+            has_moved_on = passage.cues("time", low, high) or passage.says_within(low, high, "and but now is")
             # In "a stroke years ago, BP was 120/80" the time ends a clause of its own.
             has_own_clause = index < first and _ends_its_own_clause(passage, index, verb)
             if not has_moved_on and not has_own_clause:
@@ -244,7 +244,7 @@ def _retractions(passage: Passage) -> Iterator[Cue]:
         earliest = max(passage.sentence(stop - 1)[0], stop - _LONGEST_RETRACTION)
         topics = [index for index in range(earliest, stop) if passage.is_any(_TOPICS, index)]
         if topics and cue.meaning == "corrected":
-            earliest = next(cue.first for group in _TOPICS if (cue := passage.over(group, topics[-1])))
+            earliest = next(topic.first for group in _TOPICS if (topic := passage.over(group, topics[-1])))
         yield Cue(earliest, stop, cue.meaning)
 
 
