@@ -131,6 +131,8 @@ def test_a_name_never_becomes_a_drug_or_a_bed(written, frame, name, judge):
     [
         "Mrs Bedford is asleep.",
         "He lives in Bedford.",
+        "Eilis was given paracetamol.",
+        "The keys were given to Menton.",
         "neither dopamine nor adrenaline",
         "a febrile child and a symptomatic man",
         "a typical chest pain",

@@ -62,9 +62,11 @@ def _nearby(span: Span, *, doubted: bool) -> Iterator[Target]:
     elif span.all_real:
         yield from ward_targets(span.vocabulary, outline, min((length - 2) // 3, 2), same_start=True)
     else:
-        yield from ward_targets(span.vocabulary, outline, min(length // 3, 3))
+        is_long = len(span.words) > 2
+        changes = min(length // (3 if len(span.words) == 1 else 4), 3)
+        yield from ward_targets(span.vocabulary, outline, changes, same_start=is_long)
         if len(span.words) <= 3 and length > 5:
-            yield from broad_targets(span.vocabulary, outline, 1 if length < 9 else 2)
+            yield from broad_targets(span.vocabulary, outline, 1 if length < 9 or is_long else 2)
 
 
 def _proposal(best: Match, matches: list[Match]) -> Proposal:

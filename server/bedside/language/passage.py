@@ -35,6 +35,7 @@ _AFTER_A_DRUG = (
     level levels dose doses tablet tablets patch injection inhaler puffer neb nebs drip"""
     )
 )
+_TIMES = word_set("today tonight yesterday overnight tomorrow")
 _AND = ("and", "or")
 _LIST_ITEM_WORDS = 6
 _FILLERS = word_set("her his their the some a an was is were has been")
@@ -119,10 +120,18 @@ class Passage:
         return (
             self.dose_follows(following)
             or self._leads_to_a_drug(first - 1 - (self.key(first - 1) in _FILLERS))
-            or self.key(after) in _AFTER_A_DRUG
+            or (self.key(after) in _AFTER_A_DRUG and not self._is_done_to_a_person(following, after))
             or any(self.key(index) in self.vocabulary.drugs for index in neighbours)
             or self._goes_on_a_list_of_drugs(first)
         )
+
+    def _is_done_to_a_person(self, following: int, verb: int) -> bool:
+        """The subject of "was given paracetamol" or "was started on it" is a patient, and no drug."""
+        if verb == following or verb + 1 >= len(self.tokens) or not self.tokens[verb + 1].joined:
+            return False
+        word = self.key(verb + 1)
+        is_a_thing = word in self.vocabulary.terms or word in _FILLERS or not zipf(word)
+        return word == "on" or (is_a_thing and word not in _AFTER_A_DRUG and word not in _TIMES)
 
     def _leads_to_a_drug(self, index: int) -> bool:
         word = self.key(index)

@@ -8,13 +8,15 @@ from bedside.language.lexicon import Vocabulary, find_terms
 from bedside.language.morphemes import is_built_of_known_parts
 from bedside.language.passage import Passage, Token
 from bedside.language.phonetics import sound_of
-from bedside.language.phrases import term_key
+from bedside.language.phrases import term_key, word_set
 from bedside.language.spellings import zipf
 from bedside.language.targets import phrase_zipf
 
 _LONGEST_SPAN_WORDS = 6
 _LONGEST_WORD_LETTERS = 30
 _WORDS_OF_CONTEXT = 2
+_AFTER_A_SUBJECT = word_set("is was has had will can does did")
+_BEFORE_A_PERSON = word_set("to by with from for and")
 _MEDICAL_ZIPF = 3.0
 _RAREST_WORD_ZIPF = 1.8
 
@@ -69,8 +71,17 @@ def spans_of(passage: Passage, names: frozenset[str]) -> Iterator[Span]:
         for last in range(first, first + _LONGEST_SPAN_WORDS):
             if last not in free or (last > first and not tokens[last].joined):
                 break
+            if last > first and _parts_a_name_from_its_sentence(tokens[last - 1], tokens[last]):
+                break
             if last >= within.start:
                 yield Span(passage, first, last + 1)
+
+
+def _parts_a_name_from_its_sentence(word: Token, following: Token) -> bool:
+    """ "Eilis was" is not Eliquis, and "to Menton" is not Timentin."""
+    return (word.capitalised and following.key in _AFTER_A_SUBJECT) or (
+        word.key in _BEFORE_A_PERSON and following.capitalised
+    )
 
 
 def _is_a_plain_word(token: Token) -> bool:

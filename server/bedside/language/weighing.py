@@ -106,7 +106,12 @@ def _affordable_cost(changed: Span, meant: Sequence[str], target: Target) -> flo
     if target.needs_audio:
         return _NO_COST_AT_ALL
     affordable = _affordable_from_real_words if changed.all_real else _affordable_from_no_word
-    return affordable(changed, meant, target, len(sound_of(meant)))
+    sounds = len(sound_of(meant))
+    cost = affordable(changed, meant, target, sounds)
+    could_be_a_name = changed.tokens[0].capitalised and len(changed.words) == 1 and meant == target.words
+    if could_be_a_name and not (target.is_drug and changed.expects_a_drug):
+        return min(cost, (sounds - 6.5) * 0.3)
+    return cost
 
 
 def _affordable_from_no_word(changed: Span, meant: Sequence[str], target: Target, sounds: int) -> float:
