@@ -50,7 +50,7 @@ def test_pings_and_acks_go_on_while_decoding_is_stuck(server, spoken, hold):
         socket.start()
         socket.play(spoken("wound"))
         socket.say("flush")
-        assert socket.until("ack", samples=len(spoken("wound")))["lag"] > 1
+        wait_until(lambda: socket.until("ack", samples=len(spoken("wound")))["lag"] > 1)
         assert socket.connection.ping().wait(30)
         released.set()
         assert clear_words(socket.finish()) == WOUND

@@ -3,11 +3,11 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
-from starlette.websockets import WebSocket
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bedside.records.refusal import Refusal
 from bedside.service import frames
@@ -50,8 +50,10 @@ class Connection:
         try:
             while not (self.ended and self._waiting.empty()):
                 deadline, frame = await self._waiting.get()
-                async with asyncio.timeout_at(deadline):
-                    await socket.send_text(to_json(frame).decode())
+                # A client that has gone may have left frames, even its stop, which are still being read.
+                with suppress(WebSocketDisconnect, RuntimeError):
+                    async with asyncio.timeout_at(deadline):
+                        await socket.send_text(to_json(frame).decode())
             async with asyncio.timeout(self._timeout_seconds):
                 await socket.close()
         finally:
