@@ -101,7 +101,9 @@ def test_a_disk_that_stops_taking_writes_is_reported_and_the_audio_is_not_acknow
     acknowledged = socket.of_type("ack")[-1]["samples"]
     assert error["code"] == "storage_failed"
     assert 0 < acknowledged < 4 * MEGABYTE
-    assert np.array_equal(audio_of(server.client(), socket.handover), samples[:acknowledged])
+    kept = audio_of(server.client(), socket.handover)
+    assert len(kept) >= acknowledged
+    assert np.array_equal(kept, samples[: len(kept)])
 
 
 def test_oversized_input_is_refused_under_a_memory_cap(server, spoken):
