@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from bedside.language.concepts.encoder import DIMENSIONS, Encoder, Vectors, unit
 from bedside.language.concepts.inventory import FOLDER, ORDINARY_TYPE, SLOT, Reading, Usage
 from bedside.language.concepts.passage import DRUG, Passage, Surroundings, pattern, stem, telling_words
-from bedside.resources import cache_folder
+from bedside.resources import built_once, cache_folder
 
 Scores = NDArray[np.float64]
 
@@ -226,12 +225,8 @@ def _texts(usage: Usage, places: list[Surroundings]) -> list[str]:
 def _stored_vectors(encoder: Encoder, texts: list[str]) -> dict[str, Vectors]:
     """Both vectors of each text. They take seconds to work out, so they are kept between runs."""
     digest = hashlib.sha256("\0".join([encoder.model_path.resolve().name, *texts]).encode()).hexdigest()
-    path = cache_folder() / f"senses-{digest[:16]}.npy"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.parent / "senses.lock"):
-            if not path.exists():
-                partial = path.with_suffix(".partial.npy")
-                np.save(partial, np.array([encoder.text_and_gap(text) for text in texts]))
-                partial.replace(path)
+    path = built_once(
+        cache_folder() / f"senses-{digest[:16]}.npy",
+        lambda unfinished: np.save(unfinished, np.array([encoder.text_and_gap(text) for text in texts])),
+    )
     return dict(zip(texts, np.load(path), strict=True))
