@@ -39,7 +39,7 @@ def propose_known_mishearings(passage: Passage, names: frozenset[str]) -> Iterat
                 continue
             written = passage.tokens[index].in_its_case(rule.meant)
             # "Dr Gordon Cayman with" may be "came in with", but one word for another would change a name.
-            in_a_name = passage.follows_a_title(index)
+            in_a_name = passage.looks_like_a_name(index)
             if in_a_name and " " not in rule.meant:
                 continue
             if rule.when.search(around) and not in_a_name:

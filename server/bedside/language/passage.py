@@ -180,6 +180,7 @@ class Passage:
             return False
         return (
             self.key(index + 1) in _AFTER_A_NAME
+            or (self.key(index + 2) == "given" and self._is_done_to_a_person(index + 1, index + 2))
             or self.key(index - 2) == "bed"
             or _AGE.match(self.text, token.end) is not None
             or self._is_half_of_a_name(index)

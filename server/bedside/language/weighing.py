@@ -110,7 +110,7 @@ def _affordable_cost(changed: Span, meant: Sequence[str], target: Target) -> flo
     cost = affordable(changed, meant, target, sounds)
     could_be_a_name = changed.tokens[0].capitalised and len(changed.words) == 1 and meant == target.words
     if could_be_a_name and not (target.is_drug and changed.expects_a_drug):
-        return min(cost, (sounds - 6.5) * 0.3)
+        return min(cost, (max(sounds, len(meant[0]) - 1) - 6.5) * 0.3)
     return cost
 
 
