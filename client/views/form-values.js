@@ -7,7 +7,7 @@ import { icon } from "../icons.js";
 import { isMicrophoneOn } from "../recording/recordings.js";
 import { may } from "../session.js";
 import { update } from "../state.js";
-import { piecesOf } from "../text.js";
+import { overlap, piecesOf } from "../text.js";
 import { playWords } from "./listen.js";
 
 /** @import { Child } from "../dom.js" */
@@ -37,16 +37,24 @@ const INPUT_NAMES = { spo2: "SpO₂", systolic_bp: "blood pressure" };
  * @param {Item} item
  */
 export function itemButton(id, item) {
-  const isConfirmed = handoverOf(id).confirmed.includes(item.key);
-  const note = item.reason ?? (item.flags.length > 0 && (isConfirmed ? "confirmed" : "to confirm"));
-  const look = item.reason ? "uncharted" : item.flags.length > 0 && !isConfirmed ? "warn" : "";
-  return sourceButton(
-    id,
-    item,
-    `value ${look}`,
-    h("span", {}, item.display),
-    note && h("small", {}, ` (${note})`),
+  const { look, note } = standingOf(id, item);
+  return sourceButton(id, item, `value ${look}`, item.display, note && h("small", {}, ` (${note})`));
+}
+
+/**
+ * @param {string} id
+ * @param {Item} item
+ */
+function standingOf(id, item) {
+  const { confirmed, segments } = handoverOf(id);
+  if (item.reason) return { look: "uncharted", note: item.reason };
+  if (confirmed.includes(item.key)) return { look: "", note: "confirmed" };
+  if (item.flags.length > 0) return { look: "warn", note: "to confirm" };
+  // A value is no surer than the words that it was read from.
+  const isDoubted = piecesOf(segments, item).some((piece) =>
+    piece.segment.checks.some((check) => overlap(check, piece)),
   );
+  return isDoubted ? { look: "warn", note: "check the words" } : { look: "", note: "" };
 }
 
 /**
@@ -110,7 +118,7 @@ export function scoreCard(id, patient, { title, total, band, missing, withheld, 
   return h(
     "div",
     { class: "score" },
-    h("strong", {}, total === null ? `${title} not scored` : `${title} ${total}`),
+    h("strong", {}, total === null ? `${title} not scored` : `${title} score ${total}`),
     detail && h("small", {}, detail),
     scale !== null && !withheld && scaleControl(id, patient, scale),
   );

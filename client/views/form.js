@@ -112,7 +112,7 @@ function glance({ checklist, score_details: scores }) {
   );
   for (const { title, total, band } of scores) {
     if (total !== null)
-      chips.push(chip("figure", "pulse", [`${title} ${total}`, band].filter(Boolean).join(", ")));
+      chips.push(chip("figure", "pulse", [`${title} score ${total}`, band].filter(Boolean).join(", ")));
   }
   return h("ul", { class: "row", "aria-label": "At a glance" }, ...chips.map((each) => h("li", {}, each)));
 }

@@ -88,6 +88,7 @@ export class Popover {
   }
 
   #hide() {
+    clearTimeout(this.#hoverTimer);
     if (this.#anchor) this.#anchor.ariaExpanded = null;
     this.#anchor = null;
     this.#pinned = false;

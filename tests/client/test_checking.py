@@ -78,9 +78,9 @@ def test_a_value_leads_to_its_words_and_plays_only_them(tablet, handover):
 
 
 def test_flags_scores_and_layouts_are_kept(tablet, handover):
-    expect(tablet.form).to_contain_text("NEWS2 5")
+    expect(tablet.form).to_contain_text("NEWS2 score 5")
     tablet.press("Use scale 2")
-    expect(tablet.form).to_contain_text("NEWS2 4")
+    expect(tablet.form).to_contain_text("NEWS2 score 4")
     expect(tablet.form.get_by_role("group", name="Flags")).to_contain_text("high-risk")
     tablet.press("Confirm")
     expect(tablet.form).to_contain_text("(confirmed)")
@@ -90,6 +90,15 @@ def test_flags_scores_and_layouts_are_kept(tablet, handover):
     for kept in ("Illness severity", "SpO₂ scale 2", "(confirmed)"):
         expect(tablet.form).to_contain_text(kept)
     expect(tablet.form.get_by_role("group", name="Flags")).to_be_hidden()
+
+
+def test_a_value_read_from_doubtful_words_says_so_until_they_are_settled(tablet, server, nurse):
+    tablet.open(store(server, nurse, ["He takes hydralazine twenty five milligrams."]))
+    value = tablet.form.get_by_role("button", name="hydralazine 25 mg")
+    expect(value).to_contain_text("(check the words)")
+    tablet.press("1 to check")
+    tablet.press("“hydralazine” is right")
+    expect(value).not_to_contain_text("(check the words)")
 
 
 def test_patients_of_a_round_are_kept_apart_joined_and_split(tablet, handover):

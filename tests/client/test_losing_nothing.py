@@ -41,7 +41,7 @@ def test_a_minute_offline_and_a_reload_lose_nothing(open_tablet, wifi, nurse, ap
     handover = tablet.stop()
     assert handover_ids(api) == [handover]
     tablet.assert_nothing_lost(api, handover)
-    expect(tablet.text).to_contain_text(re.compile("left leg.*daughter will visit.*left leg", re.DOTALL))
+    expect(tablet.text).to_contain_text(re.compile("left leg.*tomorrow.*left leg", re.DOTALL))
 
 
 def test_a_socket_that_dies_without_closing_shows_within_seconds(open_tablet, wifi, nurse, api):
