@@ -78,6 +78,10 @@ def test_each_patient_gets_only_their_own_values(reader):
         "The man in bed 5 had a fall.",
         "Bed 4B.",
         "Mr Hill's fine.",
+        "Then there's Peter Walsh.",
+        "After her is Bernard, he's 84.",
+        "Oh, going back to bed 3.",
+        "We'll finish with bed 9.",
     ],
 )
 def test_a_new_introduction_starts_a_new_patient(reader, introduction):
@@ -102,11 +106,32 @@ def test_a_new_introduction_starts_a_new_patient(reader, introduction):
         "She is on room air.",
         "She has had asthma since age 12.",
         "Her 3 day old wound is clean.",
+        "She is going back to bed 7 later.",
+        "Then we have to do her dressing.",
+        "Next is Panadol, she has that at 6.",
+        "That's all for her.",
     ],
 )
 def test_other_beds_ages_and_names_do_not_start_one(reader, words):
     state = reader.round([f"Bed 4, Ann Lee, 71 years old. Pulse 80. {words} Temp 37."]).state()
     assert [(patient["bed"], patient["age"]) for patient in state["patients"]] == [("4", 71)]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_flagged"),
+    [
+        ("I forgot to say, Tom's sugar was 3.1.", True),
+        ("I forgot, Mr Low had a sugar of 3.1.", True),
+        ("Oh, and Tom had a sugar of 3.1.", True),
+        ("Sue's sugar was 3.1.", False),
+        ("Low sugar of 3.1.", False),
+    ],
+)
+def test_a_value_said_with_an_earlier_patients_name_is_flagged(reader, words, is_flagged):
+    state = reader.round([f"Bed 5, Tom Low, 64. Pulse 80. Bed 6, Sue Park, 70. {words} Pulse 99."]).state()
+    sugar, pulse = state["patients"][1]["observations"]
+    doubt = {"code": "unclear", "message": "This may have been said of Tom Low."}
+    assert (doubt in sugar["flags"], pulse["flags"]) == (is_flagged, [])
 
 
 def test_a_corrected_bed_is_the_same_patient(reader):

@@ -9,7 +9,7 @@ from tests.form.shorthand import cases, charted
 
 CASES = [
     case
-    for name in ("observations", "medicines", "spoken", "mixed", "handovers", "traps")
+    for name in ("observations", "medicines", "spoken", "mixed", "handovers", "traps", "changes")
     for case in cases(name)
 ]
 WORDS = sorted({word for text, _ in CASES for word in text.split()})
@@ -20,6 +20,16 @@ def test_a_sentence_is_charted_exactly(reader, text, expected):
     form = reader.extract(text)
     assert charted(form) == expected
     assert form["other_patients"] == []
+
+
+@pytest.mark.parametrize(("text", "expected"), cases("doubtful"), ids=[text for text, _ in cases("doubtful")])
+def test_a_value_that_the_words_leave_in_doubt_is_flagged(reader, text, expected):
+    form = reader.extract(text)
+    for name in ("observations", "medications"):
+        form[name] = [
+            one for one in form[name] if {"unclear", "conflict"} & {flag["code"] for flag in one["flags"]}
+        ]
+    assert charted(form) == expected
 
 
 @settings(max_examples=400)

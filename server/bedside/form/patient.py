@@ -34,6 +34,18 @@ class Said:
     headings: list[Heading]
     spo2_scale: int | None = None
 
+    @property
+    def name(self) -> str | None:
+        """The first run of words tagged as a name, or else the name in the introduction."""
+        names = [heading for heading in self.headings if heading.label in _NAME_LABELS]
+        together = names[:1]
+        for part in names[1:]:
+            if self.text[together[-1].end : part.start].strip():
+                break
+            together.append(part)
+        tagged = self.text[together[0].start : together[-1].end].strip(" :,") if together else ""
+        return " ".join((tagged or (self.identity.name or "").title()).split()) or None
+
 
 @dataclass(frozen=True, slots=True)
 class Assembler:
@@ -143,17 +155,10 @@ def _flag_contradictions(found: list[facts.Fact], allergies: list[facts.Allergy]
 
 def _who(said: Said) -> Json:
     identity = said.identity
-    names = [heading for heading in said.headings if heading.label in _NAME_LABELS]
-    together = names[:1]
-    for part in names[1:]:
-        if said.text[together[-1].end : part.start].strip():
-            break
-        together.append(part)
-    name = said.text[together[0].start : together[-1].end] if together else (identity.name or "").title()
     return {
         "bed": identity.bed,
         "room": identity.room,
-        "name": " ".join(name.split()) or None,
+        "name": said.name,
         "age": number(float(identity.age)) if identity.age else None,
         "spans": [{"start": one.start, "end": one.end, "label": one.label} for one in said.headings],
     }

@@ -75,7 +75,8 @@ def _has_no_object(passage: Passage, cue: Cue) -> bool:
         passage.says(passage.skip(cue.first - 1, "an her his", -1), "of to")
         and passage.pause(cue.stop) == "."
     )
-    return is_bare or is_a_reason or passage.says(cue.stop, "it that")
+    is_on_record = passage.says(cue.first - 2, "as") and passage.says(cue.first - 1, "an")
+    return is_bare or is_a_reason or is_on_record or passage.says(cue.stop, "it that")
 
 
 def _none_known(passage: Passage, cue: Cue) -> Iterator[Fact]:
@@ -85,7 +86,7 @@ def _none_known(passage: Passage, cue: Cue) -> Iterator[Fact]:
             allergy.reason = allergy.reason or "denied"
             yield allergy
         return
-    if not passage.aside(cue.first):
+    if not passage.aside(cue.first) and not passage.says(cue.stop, "idea clue one information record"):
         start, end = passage.offsets(cue.first, cue.stop)
         yield Circumstance(start=start, end=end, kind="no known allergies")
     exception = passage.over("exception", cue.stop)
@@ -260,6 +261,8 @@ def _named_before(passage: Passage, cue: Cue) -> list[Allergy]:
     stop = min(passage.sentence(cue.first)[1], cue.stop + _REACH)
     is_lifted = passage.says_within(
         cue.stop, min(stop, passage.clause(cue.first)[1]), "delabelled delabeled removed ruled disproved"
+    ) or (
+        bool(substances) and passage.says(passage.with_article(substances[0].first) - 1, "outgrew outgrown")
     )
     for allergy in found:
         allergy.reaction = _reaction(passage, cue.first, stop)

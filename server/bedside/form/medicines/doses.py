@@ -13,12 +13,17 @@ Slot = Literal["dose", "rate", "count"]
 _CORRECTION_REACH = 8
 _MOST_TABLETS = 4
 _LONGEST_SETTING = 5
+_MEASURE_REACH = 12
+_BEFORE_A_BARE_DOSE = "to now on for getting taking having takes gets gave had took"
 _ONLY_OF_DRUGS = ("mg", "mcg", "g", "units")
 
 
 @dataclass(slots=True)
 class Dosing:
-    """`others` are further doses of the same drug: "40 mg in the morning and 20 mg at noon"."""
+    """`others` are further doses of the same drug: "40 mg in the morning and 20 mg at noon".
+
+    Those of them that a planned change will bring in are also in `upcoming`.
+    """
 
     dose: Quantity | None = None
     rate: Quantity | None = None
@@ -26,6 +31,7 @@ class Dosing:
     corrected: list[Quantity] = field(default_factory=list)
     earlier: list[Quantity] = field(default_factory=list)
     others: list[Quantity] = field(default_factory=list)
+    upcoming: list[Quantity] = field(default_factory=list)
     is_questioned: bool = False
     is_unclear: bool = False
 
@@ -60,10 +66,80 @@ class _Reader:
         if is_own:
             quantity.taken = True
             self._add(quantity)
+        elif self._could_replace_the_dose(quantity):
+            self.dosing.is_unclear = True
+
+    def _could_replace_the_dose(self, quantity: Quantity) -> bool:
+        """Whether a number that nothing accounts for may be a second thought, or a later dose."""
+        passage, amount = self.passage, self.dosing.dose or self.dosing.rate
+        if amount is None or quantity.unit not in (None, amount.unit) or quantity.under is not None:
+            return False
+        gap = max(amount.stop, self.name.stop), quantity.first
+        if passage.over("clock", quantity.first) or self._names_a_measure(*gap):
+            return False
+        is_led_up_to = passage.says(quantity.first - 1, _BEFORE_A_BARE_DOSE) and passage.pause(quantity.stop)
+        is_near = not passage.sentences_between(self.name.first, quantity.first)
+        is_a_later_dose = (
+            is_led_up_to and is_near and not (self._was_given(quantity) and self._follows_a_measure())
+        )
+        return bool(is_a_later_dose or passage.correction(*gap))
+
+    def _names_a_measure(self, first: int, stop: int) -> bool:
+        """The "rate" of an infusion is its own, and a drug such as potassium is not its blood level."""
+        passage = self.passage
+        return any(
+            not passage.over("infusion", cue.first) and cue.first != self.name.first
+            for group in ("sign", "hint", "other_measure")
+            for cue in passage.cues(group, first, stop)
+        )
+
+    def _follows_a_measure(self) -> bool:
+        """After "pain was 8, gave morphine 5 mg", a bare number is more likely the pain than a dose."""
+        return self._names_a_measure(self.name.first - _MEASURE_REACH, self.name.first)
+
+    def _is_altered_to(self, quantity: Quantity, since: int) -> bool:
+        """As in "increased to 50" and "cut it to 5". A pulse, too, can drop or go down."""
+        passage = self.passage
+        verbs = passage.cues("verb", max(since, quantity.first - _LONGEST_SETTING), quantity.first)
+        return passage.says(quantity.first - 1, "to from") and any(
+            verb.meaning == "change" and not passage.says(verb.first, "dropped dropping gone went going")
+            for verb in verbs
+        )
+
+    def _is_a_new_amount(self, quantity: Quantity, since: int) -> bool:
+        """Whether a bare number after the dose or rate is a later one, or the one before."""
+        passage, lead = self.passage, quantity.first - 1
+        if self._names_a_measure(since, quantity.first):
+            return False
+        is_what_was_taken = passage.says(lead, "gave had took") and passage.pause(quantity.stop) != ""
+        if is_what_was_taken or passage.says(lead, "not from"):
+            return True
+        if self._is_altered_to(quantity, self.region.lead.start) or (
+            lead == since and passage.says(lead, "to")
+        ):
+            self.dosing.is_unclear |= self._follows_a_measure()
+            return True
+        # With no verb, "now 80" and "down to 80" may as well be a pulse or a weight.
+        has_another_subject = passage.says_within(since, lead, "he she from") or (
+            passage.says_within(since, lead, "rate") and self.dosing.rate is None
+        )
+        is_an_effect = has_another_subject or self._was_given(quantity) or self._follows_a_measure()
+        is_new = passage.says(lead, "to now") and not is_an_effect
+        self.dosing.is_unclear |= is_new
+        return is_new
+
+    def _was_given(self, quantity: Quantity) -> bool:
+        verbs = self.passage.cues("verb", self.region.lead.start, quantity.first)
+        return any(verb.meaning == "gave" for verb in verbs)
 
     def _comes_back(self, quantity: Quantity) -> bool:
         """Whether a dose said after the talk has moved on is still this medicine's."""
         passage = self.passage
+        if quantity.is_plain and self._is_altered_to(quantity, self.name.stop):
+            is_of_it = passage.says_within(quantity.first - 3, quantity.first, "it dose")
+            is_own = is_of_it and not self._names_a_measure(self.name.stop, quantity.first)
+            self.dosing.is_unclear |= is_own and self._follows_a_measure()
+            return is_own
         is_of_another = passage.says(quantity.stop, "of") and not passage.says(quantity.stop + 1, "it that")
         if (
             is_of_another
@@ -134,9 +210,8 @@ class _Reader:
             return passage.says(lead, "was is 's")
         if dosing.dose or dosing.rate:
             last = max(amount.stop for amount in dosing.amounts)
-            is_a_change = passage.says(lead, "to from not") and not passage.cues("sign", last, quantity.first)
             return (
-                is_a_change
+                self._is_a_new_amount(quantity, last)
                 or self._is_a_correction(quantity, last)
                 or passage.aside(quantity.first) is not None
             )
@@ -154,11 +229,13 @@ class _Reader:
     def _add(self, quantity: Quantity) -> None:
         passage, dosing = self.passage, self.dosing
         is_a_limit = passage.leading("limit", quantity.first, 4) and not self._is_a_change(quantity)
+        # "Increased by 20 mg" does not say what the dose now is.
+        is_a_step = passage.says(quantity.first - 1, "by") and passage.before("change", quantity.first)
         if passage.aside(quantity.first) == "question" and passage.aside(self.name.first) != "question":
             dosing.is_questioned = True
         elif passage.before("instead", quantity.first):
             dosing.corrected.append(quantity)
-        elif not (is_a_limit and (dosing.dose or dosing.count)):
+        elif not (is_a_step or (is_a_limit and (dosing.dose or dosing.count))):
             slot = self._slot(quantity)
             old: Quantity | None = getattr(dosing, slot)
             setattr(dosing, slot, self._one_of(old, quantity, slot) if old else quantity)
@@ -179,17 +256,33 @@ class _Reader:
         if passage.says(new.first - 1, "from was") or passage.leading("usual", new.first, 3):
             dosing.earlier.append(new)
             return old
-        if slot == "rate" or self._is_a_change(new):
+        if slot == "dose" and self._is_a_change(new) and self._is_still_to_come(old, new):
+            dosing.others.append(new)
+            dosing.upcoming.append(new)
+            return old
+        if slot == "rate" or self._is_a_change(new) or passage.leading("stock", old.first, 2):
             dosing.earlier.append(old)
             return new
         if (old.unit == "mL") != (new.unit == "mL"):
             # A volume beside a strength is the same dose: "5 mL, that's 10 mg".
+            # With a verb between them, the strength may be that of the bottle: "10 mg in 10 mL, gave 3 mL".
+            dosing.is_unclear |= new.unit == "mL" and bool(passage.cues("verb", old.stop, new.first))
             return new if old.unit == "mL" else old
         if passage.cues("joiner", old.stop, new.first) or passage.cues("verb", old.stop, new.first):
             dosing.others.append(new)
         else:
             dosing.is_unclear = True
         return old
+
+    def _is_still_to_come(self, old: Quantity, new: Quantity) -> bool:
+        """As in "will be increased to 600 mg" and "dropping to 30 mg tomorrow"."""
+        passage = self.passage
+        verbs = passage.cues("verb", old.stop, new.first)
+        if not verbs or passage.says(old.first - 1, "from"):
+            return False
+        is_done = passage.word(verbs[-1].first).endswith("ed") or passage.says(verbs[-1].first, "gone went")
+        is_dated = any(cue.meaning == "future" for cue in passage.cues("time", new.stop, new.stop + 3))
+        return bool(passage.cues("will", old.stop, new.first)) or (is_dated and not is_done)
 
     def _slot(self, quantity: Quantity) -> Slot:
         passage, dosing = self.passage, self.dosing

@@ -23,8 +23,10 @@ class Mention:
 
 def relate(passage: Passage, mentions: list[Mention]) -> None:
     pairs = [_Pair(passage, before, after) for before, after in pairwise(mentions)]
+    latest: dict[tuple[str, ...], Mention] = {}
     for pair in pairs:
-        pair.pass_forwards()
+        latest[pair.old.drug.ingredients] = pair.before
+        pair.pass_forwards(latest.get(pair.new.drug.ingredients))
     for pair in reversed(pairs):
         pair.pass_backwards()
 
@@ -39,10 +41,14 @@ class _Pair:
         first = self.first if last is None else max(self.first, self.stop - last)
         return self.passage.says_within(first, self.stop, words)
 
-    def pass_forwards(self) -> None:
+    def pass_forwards(self, same_drug: Mention | None) -> None:
+        """`same_drug` is the last mention of the later drug, which "sorry, the amlodipine" goes back to."""
         old, new = self.old, self.new
         if self._is_a_correction():
-            self._take_over()
+            if same_drug is None or not self._gap_says("the her his", 1):
+                self._take_over(old)
+            elif new.dose is not None:
+                self._take_over(same_drug.medication)
         elif self._is_a_switch():
             old.status, new.status = "ceased", new.status or "current"
         elif old.status == "given" and new.reason == "denied" and self._gap_says("but", 3):
@@ -95,8 +101,8 @@ class _Pair:
             not is_addition and not self.before.region.later and self.stop - self.first <= _LONGEST_CORRECTION
         )
 
-    def _take_over(self) -> None:
-        old, new = self.old, self.new
+    def _take_over(self, old: Medication) -> None:
+        new = self.new
         old.reason = "corrected"
         if new.dose is None and old.dose is not None:
             new.dose, new.dose_max = old.dose, old.dose_max

@@ -9,7 +9,7 @@ from bedside.form.medicines.leads import find_regions
 from bedside.form.medicines.lists import Mention, relate
 from bedside.form.medicines.names import UNKNOWN, treatments
 from bedside.form.medicines.regions import Region
-from bedside.form.medicines.status import Verb, read_verb, settle
+from bedside.form.medicines.status import Verb, as_an_exception, is_taken_back, read_verb, settle
 from bedside.form.medicines.verbs import find_verbs
 from bedside.form.words.asides import is_long_ago, may_be_anothers
 from bedside.form.words.cues import Cue
@@ -43,6 +43,7 @@ def _read(passage: Passage, region: Region, dosing: Dosing) -> Mention:
         part = Region(region.name, range(region.name.first, region.name.first), trail)
         extra = _mention(passage, part, Dosing(dose=other)).medication
         extra.status, extra.route = extra.status or medication.status, extra.route or medication.route
+        extra.status = "planned" if other in dosing.upcoming else extra.status
         mention.extras.append(extra)
     mention.extras += [_superseded(passage, medication, old, "corrected") for old in dosing.corrected]
     mention.extras += [_superseded(passage, medication, old, "earlier") for old in dosing.earlier]
@@ -93,18 +94,24 @@ def _mention(passage: Passage, region: Region, dosing: Dosing) -> Mention:
 
 def _set_status(passage: Passage, region: Region, medication: Medication, verbs: list[Verb]) -> None:
     times = details.find_times(passage, region)
+    if all(verb.leads for verb in verbs) and (status := as_an_exception(passage, region)):
+        medication.status = status
+        return
     if medication.reason == "denied" and passage.says(region.name.first - 1, "no nil") and times:
         # "No warfarin tonight" is about one dose, and "no warfarin" about the drug.
         medication.status = "withheld" if times[0].when.tense == "future" else "not given"
         medication.reason = None
         return
     occasions = [moment.when for moment in times if details.is_one_occasion(passage, moment)]
-    medication.status = settle(verbs, is_regular=medication.frequency not in (None, "stat"), times=occasions)
+    is_regular = medication.frequency not in (None, "stat")
+    medication.status = settle(verbs, is_regular=is_regular, times=occasions)
     if medication.status == "planned" and any(moment.when.text == "in the morning" for moment in times):
         # It names tomorrow here, and not every day.
         medication.frequency = None if medication.frequency == "mane" else medication.frequency
     if len({verb.status for verb in verbs} & {"given", "not given"}) == 2:
         medication.flag("conflict", "This was said to be both given and not given.")
+    if medication.status == "given" and is_taken_back(passage, region):
+        medication.flag("conflict", "This may not have been given after all.")
     if not verbs and medication.status == "given":
         medication.flag("unclear", "A time was said, but not that the dose was given.")
     details.place_times(passage, medication, verbs, times)
@@ -163,6 +170,12 @@ def _is_history(passage: Passage, region: Region, dosing: Dosing, verbs: list[Ve
     )
 
 
+def _is_only_a_basis(passage: Passage, region: Region, dose: Quantity) -> bool:
+    """As in "half of her 50 mg" and "50 mg has been doubled", but not "doubled to 50 mg"."""
+    scalings = passage.cues("scaling", region.lead.start - 2, max([dose.first, *region.trail]) + 1)
+    return bool(scalings) and not passage.says(dose.first - 1, "to now")
+
+
 def _flag(passage: Passage, region: Region, dosing: Dosing, medication: Medication) -> None:
     dose = dosing.dose
     if UNKNOWN in medication.drug.classes:
@@ -176,6 +189,10 @@ def _flag(passage: Passage, region: Region, dosing: Dosing, medication: Medicati
         medication.flag("unclear", f"It is not certain whether this is the whole dose or each of {count}.")
     if dosing.is_unclear or (dose and (dose.is_guess or passage.says(dose.first - 1, "#"))):
         medication.flag("unclear", "It is not certain that this is the dose that was meant.")
+    if dose and _is_only_a_basis(passage, region, dose):
+        medication.flag("unclear", "The dose was said as a half or a double of this amount.")
+    if dose and passage.says_within(dose.stop, passage.sentence(dose.first)[1], "respectively"):
+        medication.flag("unclear", "This dose may be another medicine's.")
     if medication.reason is None and may_be_anothers(
         passage, passage.sentence(region.name.first)[0], region.name.first
     ):

@@ -31,6 +31,12 @@ _NEGATED: dict[str, Status] = {
     "due": "not given",
 }
 _IN_FUTURE: dict[str, Status] = {"gave": "planned", "start": "planned", "stop": "current", "end": "current"}
+_OF_THE_EXCEPTION: dict[str, Status] = {
+    "gave": "not given",
+    "hold": "current",
+    "refuse": "current",
+    "stop": "current",
+}
 _OUTCOMES = ("given", "not given", "withheld", "refused", "ceased")
 _MODIFIER_REACH = 5
 _CONDITION_REACH = 12
@@ -92,6 +98,8 @@ def _negated(passage: Passage, cue: Cue, first: int, region: Region) -> Status |
     lead = passage.word(cue.first - 2), passage.word(cue.first - 1)
     if cue.meaning in ("give", "gave") and lead in (("do", "not"), ("not", "to")):
         return "withheld"
+    if passage.word(cue.first).startswith(("restart", "recommenc", "resum")):
+        return "withheld"
     is_a_habit = passage.says(cue.first, "take") and passage.says_within(first, cue.first, "does")
     if cue.meaning not in ("on", "order") and not is_a_habit:
         return _NEGATED.get(cue.meaning, "current")
@@ -143,6 +151,27 @@ def _is_a_past_habit(passage: Passage, cue: Cue, region: Region) -> bool:
     """ "Was on warfarin until March" is over, and "was on heparin overnight" may not be."""
     was = cue.first < region.name.first and passage.says(cue.first - 1, "was were been")
     return was and any(passage.says(index, "until before previously ago") for index in region.trail[:8])
+
+
+def as_an_exception(passage: Passage, region: Region) -> Status | None:
+    """The lactulose was not given in "she took everything except the lactulose"."""
+    exception = passage.before("exception", passage.with_article(region.name.first))
+    if exception is None or passage.says(exception.first, "only just"):
+        return None
+    if passage.says(exception.first, "but") and not passage.says(exception.first - 1, "all everything"):
+        return None
+    lead = passage.sentence(exception.first)[0], exception.first
+    verbs = passage.cues("verb", *lead)
+    is_of_all = passage.says_within(exception.first - _MODIFIER_REACH - 2, exception.first, "all everything")
+    if not verbs or not is_of_all or passage.cues("negation", *lead):
+        return None
+    return _OF_THE_EXCEPTION.get(verbs[-1].meaning)
+
+
+def is_taken_back(passage: Passage, region: Region) -> bool:
+    """As in "I thought I gave the digoxin but I didn't"."""
+    cues = passage.cues("reversal", region.name.stop, max([region.name.stop, *region.trail]) + 1)
+    return any(passage.pause(cue.stop) for cue in cues)
 
 
 def settle(verbs: list[Verb], *, is_regular: bool, times: list[When]) -> Status | None:

@@ -34,6 +34,8 @@ def _implied(passage: Passage, region: Region) -> list[Cue]:
     before, first = passage.with_article(region.name.first) - 1, region.lead.start
     if passage.says(before, "after post following"):
         return [Cue(before, before + 1, "gave")]
+    if passage.says(before - 1, "no") and passage.says(before, "more"):
+        return [Cue(before - 1, before + 1, "stop")]
     is_for = first < region.name.first and passage.says(first, "for") and passage.starts_clause(first)
     if is_for or passage.says_within(first, region.name.first, "next"):
         return [Cue(first, first + 1, "due")]

@@ -100,16 +100,26 @@ def by_shape(so_far: SoFar, quantity: Quantity) -> Reading | None:
     fit = so_far.fitter.fit(kind, quantity) if kind else None
     if kind is None or fit is None or not fit.is_usual or _is_another_measure(so_far.passage, quantity):
         return None
-    return Reading(
-        kind, quantity, fit, quantity.first, is_unclear=kind == "temperature" and not quantity.unit
-    )
+    return Reading(kind, quantity, fit, quantity.first, is_unclear=_has_other_uses(so_far, kind, quantity))
+
+
+def _has_other_uses(so_far: SoFar, kind: str, quantity: Quantity) -> bool:
+    """Whole degrees may be an angle, and much besides pain is scored out of 10."""
+    if kind == "temperature":
+        return quantity.unit is None or (quantity.unit == "°" and quantity.value.is_integer())
+    nearby = quantity.first - LONGEST_GAP, quantity.stop + LONGEST_GAP
+    labels = [cue for group in ("sign", "hint") for cue in so_far.passage.cues(group, *nearby)]
+    return kind == "pain" and all(label.meaning != "pain" for label in labels)
 
 
 def _is_another_measure(passage: Passage, quantity: Quantity) -> bool:
     before = passage.leading("other_measure", quantity.first, 5)
     if before and quantity.under in (None, 10) and not passage.cues("oxygen", before.stop, quantity.first):
         return True
-    after = passage.after("other_measure", quantity.stop)
+    is_on_a_scale = quantity.under == 10 and passage.says(quantity.stop, "on")
+    after = passage.after(
+        "other_measure", passage.skip(quantity.stop, "on the") if is_on_a_scale else quantity.stop
+    )
     return passage.says(quantity.stop, "of") or (
         after is not None and not passage.says(after.stop, "# is was")
     )

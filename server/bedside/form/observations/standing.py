@@ -67,6 +67,7 @@ def is_target(setting: Setting, *, follows_a_target: bool) -> bool:
         or (is_called_one and not passage.cues("quantity", quantity.stop, quantity.stop + 5))
         or _is_awaited(setting)
         or _is_only_on_offer(setting)
+        or _triggers_an_order(setting)
         or (follows_a_target and _carries_on(setting))
     )
 
@@ -113,6 +114,15 @@ def _is_only_on_offer(setting: Setting) -> bool:
     return bool(
         passage.cues("prn", quantity.stop, stop)
         or (is_ordered and passage.cues("condition", first, quantity.first))
+    )
+
+
+def _triggers_an_order(setting: Setting) -> bool:
+    """As in "give the hydralazine for a systolic of 180"."""
+    passage, first = setting.passage, setting.reading.own_first
+    is_a_reason = passage.says(first - 2, "for") and passage.says(first - 1, "a an any")
+    return is_a_reason and passage.says(
+        passage.skip(passage.clause(first)[0], "please so"), "give hold withhold"
     )
 
 
@@ -185,4 +195,14 @@ def may_be_no_measurement(setting: Setting) -> bool:
         not passage.pauses_between(cue.first, number) and not passage.amounts(cue.stop, number)
         for cue in supposed
     )
-    return is_open or may_be_anothers(passage, first, number)
+    return is_open or _is_only_an_instance(setting) or may_be_anothers(passage, first, number)
+
+
+def _is_only_an_instance(setting: Setting) -> bool:
+    """As in "a temp of 38 needs cultures" and "her sugar will be 20 by then"."""
+    passage, label, quantity = setting.passage, setting.reading.label, setting.reading.quantity
+    if label is None:
+        return False
+    is_a_subject = passage.says(quantity.stop, "is needs means") and not passage.pause(quantity.stop)
+    is_general = is_a_subject and passage.says(label.first - 1, "a an any")
+    return is_general or passage.says_within(label.stop, quantity.first, "will 'll would")

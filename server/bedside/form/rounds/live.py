@@ -15,8 +15,10 @@ from bedside.form.patient import LISTS, Assembler, Said
 from bedside.form.rounds.blocks import find_blocks
 from bedside.form.rounds.boundaries import Boundaries
 from bedside.form.rounds.choices import Choice, moved, parse_choices
+from bedside.form.rounds.references import flag_references
 
 _CONTEXT_CHARACTERS = 1000
+_PATIENTS_IN_MIND = 40  # a large ward
 # A merge still holds when an edit moves the introduction by a word or two.
 _SAME_PLACE_CHARACTERS = 10
 
@@ -149,11 +151,10 @@ class Round:
         old = self._patients[kept:]
         starts = self._starts(old[0].form["start"] if old else 0) if self._text.strip() else []
         known = {key: block for patient in old for key, block in patient.blocks.items()}
-        new = [
-            self._read(start, end, known)
-            for start, end in zip(starts, [*starts[1:], len(self._text)], strict=False)
-        ]
-        self._patients[kept:] = new
+        del self._patients[kept:]
+        for start, end in zip(starts, [*starts[1:], len(self._text)], strict=False):
+            self._patients.append(self._read(start, end, known))
+        new = self._patients[kept:]
         old_forms = {patient.form["id"]: patient.form for patient in old}
         new_ids = {patient.form["id"] for patient in new}
         return {
@@ -165,6 +166,7 @@ class Round:
         }
 
     def _read(self, start: int, end: int, known: dict[tuple[str, str], Block]) -> _Patient:
+        """Reads the patient who comes after those now in the round."""
         patient = _Patient({})
         scales = [one.scale for offset, one in self._chosen("spo2_scale") if start <= offset < end]
         said = Said(self._text, self._boundaries.identity(start, end), [], [], scales[-1] if scales else None)
@@ -177,6 +179,7 @@ class Round:
             for fact in map(copy, block.facts):
                 fact.start, fact.end = fact.start + first, fact.end + first
                 said.facts.append(fact)
+        flag_references(said, start, end, (one.form["name"] for one in self._patients[-_PATIENTS_IN_MIND:]))
         patient.form = {"id": "{}.{}".format(*self._locate(start)), "start": start, "end": end}
         patient.form |= self._assembler.assemble(said)
         for name in LISTS:

@@ -37,6 +37,7 @@ class Mention:
 def find_mentions(text: str, first: int) -> Iterator[Mention]:
     """The mentions whose key word starts at an offset or later."""
     readers = {"bed": _place, "room": _place, "title": _titled_name, "name": _full_name, "next": _next}
+    readers |= {"admitted": _age_on_admission, "sex": _age_and_sex}
     for match in wording.KEY_WORD.finditer(text, first):
         yield from readers.get(str(match.lastgroup), _age)(text, match)
 
@@ -79,6 +80,13 @@ def _number_after(text: str, position: int) -> tuple[Number, str] | None:
     return (numbers[0], ahead[numbers[0].end :]) if numbers and numbers[0].start == len(label) else None
 
 
+def _number_before(text: str, position: int) -> tuple[Number | None, int]:
+    """The number that ends here, and the offset at which it starts."""
+    before = _before(text, position).removesuffix("and ")
+    number = next((one for one in find_numbers(before) if not before[one.end :].strip(" -,")), None)
+    return number, max(0, position - _NEARBY_CHARACTERS) + (number.start if number else 0)
+
+
 def _place(text: str, match: re.Match[str]) -> Iterator[Mention]:
     found, before = _number_after(text, match.end()), _before(text, match.start())
     if found is None or (wording.ANOTHER_PLACE.search(before) and not wording.ON_TO.search(before)):
@@ -106,9 +114,7 @@ def _age(text: str, match: re.Match[str]) -> Iterator[Mention]:
         found = _number_after(text, match.end())
         number, first = (found[0] if found else None), match.start()
     else:
-        before = _before(text, match.start())
-        number = next((one for one in find_numbers(before) if not before[one.end :].strip(" -,")), None)
-        first = match.start() - len(before) + (number.start if number else 0)
+        number, first = _number_before(text, match.start())
     lead = _before(text, first)
     is_anothers = wording.ANOTHER_AGE.search(lead) or wording.ANOTHERS_AGE.match(text, match.end())
     if number is None or number.value > _OLDEST_YEARS or is_anothers:
@@ -120,6 +126,25 @@ def _age(text: str, match: re.Match[str]) -> Iterator[Mention]:
         if mention.role == "introduces" and wording.SHE_IS.search(lead)
         else mention
     )
+
+
+def _age_on_admission(text: str, match: re.Match[str]) -> Iterator[Mention]:
+    """As in "he's 7 and came in with appendicitis"."""
+    return _bare_age(text, match, wording.IS)
+
+
+def _age_and_sex(text: str, match: re.Match[str]) -> Iterator[Mention]:
+    """As in "14F with asthma". A catheter's size and a temperature are written so too."""
+    if not wording.NOT_A_SEX.match(text, match.end()):
+        yield from _bare_age(text, match, wording.BEFORE_AGE_AND_SEX)
+
+
+def _bare_age(text: str, match: re.Match[str], lead: re.Pattern[str]) -> Iterator[Mention]:
+    number, first = _number_before(text, match.start())
+    before = _before(text, first)
+    is_an_age = number is not None and number.figures.isdigit() and number.value <= _OLDEST_YEARS
+    if number and is_an_age and lead.search(before) and not wording.ANOTHER_AGE.search(before):
+        yield Mention("age", number.figures, match.start(), first, "describes")
 
 
 def _full_name(text: str, match: re.Match[str]) -> Iterator[Mention]:

@@ -31,16 +31,21 @@ _NOT_A_NAME = _either(
 _CAPITALISED = rf"(?!{_NOT_A_NAME}\b)(?-i:[A-Z][a-z'’][\w'’-]*)"
 _FULL_NAME = rf"{_CAPITALISED}(?:\s+{_CAPITALISED}){{1,2}}"
 _NAME = rf"(?:{_TITLE}\.?\s+\w+(?:\s+\w+)?|{_FULL_NAME})"
+_NAME_AND_AGE = rf"{_CAPITALISED},?\s+(?:s?he|who)(?:'s| is)\s+(?:an?\s+)?[0-9]+"
 _WE_HAVE = "this is, here is, here's, we have, we've got, i have, i've got"
 _MOVING_ON = _either(
     "mov(?:e|ing) on(?: to)?, next (?:up|we have|we've got|is|i have|i've got|we go to), on(?: )?to the next",
     "(?:next|second|third|fourth|fifth|last|final) patient, (?:my|our) other patient",
     f"next {_PERSON}(?= is m| in )",
+    "then (?:there's|there is|we have|we've got|i have|i've got), after (?:her|him) (?:is|comes|we have)",
+    "(?:lastly|finally) (?:we have|there's), next (?:door|to her|to him) is",
+    "that's (?:all|it|everything) (?:for|on) (?:her|him)",
 )
 _YEARS_OLD = _either(
     r"y/?o, y\.o, (?:year|yr|month|week|day)s?(?:-| )old, years of age",
     r"(?:(?:year|yr)s?\W+)?under (?:dr|doctor)\w*",
 )
+_ADMITTED = _either("came in, (?:was )?admitted, presented, in with, here (?:with|for)")
 _OPENERS = _either(
     "ok, okay, alright, all right, right, so, and, now, then, next, finally, lastly, also, um, in, over in",
     "the, for, there's, is, my, our, a, new, that brings us to, back to, (?:over|now|on)(?: )?to, side",
@@ -49,11 +54,12 @@ _OPENERS = _either(
 
 KEY_WORD = _pattern(
     r"\b(?:(?P<bed>bed|cubicle|cot|b(?=[0-9][0-9]?,))|(?P<room>room|bay)|(?P<aged>aged?)"
-    rf"|(?P<title>{_TITLE})|(?P<next>{_MOVING_ON})|(?P<old>{_YEARS_OLD}))(?![a-z])"
-    rf"|(?<=[0-9])(?P<glued>y/?o)\b|\b(?=(?P<name>{_FULL_NAME}))"
+    rf"|(?P<title>{_TITLE})|(?P<next>{_MOVING_ON})|(?P<old>{_YEARS_OLD})|(?P<admitted>{_ADMITTED}))(?![a-z])"
+    rf"|(?<=[0-9])(?:(?P<glued>y/?o)|(?P<sex>(?-i:[MF])))\b|\b(?=(?P<name>{_FULL_NAME}))"
 )
 LEAD = _pattern(rf"(?:\b{_OPENERS}[\s,]+)*(?:\b(?P<name>{_NAME})[\s,]+(?:(?:is|who's|a|an|in)\s+)*)?$")
 SENTENCE_END = _pattern(r"(?<!\b[md]r)(?<!\bmrs)(?<!\bms)[.!?\n]\s*")
+FULL_STOP = re.compile(r"[.!?](?:\s|$)|\n")
 CLINICAL = _pattern(r"\b(?:he|she|his|her|him|was|were|given|on|with|had|has|stable)\b")
 CORRECTS = _pattern(
     r"\b(?:sorry|i mean|no|actually|correction|make that|rather)(?:\W+(?:s?he's|it's|in))*[\s,]*$"
@@ -70,7 +76,11 @@ ANOTHER_PLACE = _ending(
     "(?:was|previously|been|be|resting|sitting|lying|sleeping|asleep|settled|stayed|up|comfortable) in",
     rf"{_RELATIVE}(?: is|'s)? in, (?:sorry|no|oops)\W+(?:that|those)(?:'s| is| was| were| are)(?: for)?",
 )
-ON_TO = _pattern(r"(?:\b(?:on|now|us|go|so|okay|and)|^|[.,])\s*(?:over\s+|back\s+)?to\s*$")
+_TURNING = _either("over, back, (?:just )?(?:going|coming|jumping|to go|let me go) back")
+ON_TO = _pattern(
+    rf"(?:\b(?:on|now|us|go|so|okay|and|oh|sorry)|^|[.,])\s*(?:{_TURNING}\s+)?to\s*$"
+    r"|\b(?:start|begin|beginn|finish)(?:ing)?\s+(?:off\s+)?(?:with|at)\s*$"
+)
 THIS_PLACE = _ending(
     "that was, that's, that's (?:it|all) for, (?:she|he|who)(?:'s| is| has)(?: now| currently)?(?: in)?"
 )
@@ -84,19 +94,28 @@ BARE_AGE = _pattern(
 )
 ANOTHER_AGE = _pattern(rf"\b(?:{_RELATIVE}|since|when|at|until)\b[^.]{{0,22}}$|\b(?:bed|room|bay)\s*$")
 ANOTHERS_AGE = _pattern(rf"[\s-]*(?:{_RELATIVE}|wound|fracture|line|cannula|scar|dressing)\b")
+IS = _pattern(rf"\b(?:(?:s?he|who)(?:'s| is)|{_CAPITALISED} is)(?: only)?\s+$")
+BEFORE_AGE_AND_SEX = _pattern(rf"(?:^|[.\n]|\b{_NAME},?|\b(?:is|'s) an?)\s*$")
+NOT_A_SEX = _pattern(r"\s*(?:catheter|idc|foley|ng|tube|drain|sheath|walk)")
 SHE_IS = _ending("(?:s?he|who)(?:'s| is)(?: only| an?)?")
 
 # Names
 AFTER_A_TITLE = re.compile(r"\.?\s+([^\W\d][\w'’-]+)(?:\s+([A-Z][a-z][\w'’-]*))?")
-PRESENTED = _ending(f"{_WE_HAVE}, next, next is, {_PERSON} is")
+PRESENTED = _ending(f"{_WE_HAVE}, next, next is, {_PERSON} is, side room(?: is)?, in [0-9]+[a-d]?(?: is)?")
 INTRODUCED = _pattern(r"[\s,]*(?:(?:is )?in (?:bed|room)|bed|room|aged?|came in|(?:was )?admitted)")
 SOMEONE_ELSE = _ending(rf"{_RELATIVE}(?: is)?, dr\.?, doctor, nurse, under, by, with, (?<!on\s)to, from, at")
 MID_NAME = _pattern(rf"(?:\b{_TITLE}\.?|{_CAPITALISED})\s+$")
+SPOKEN_OF = _pattern(
+    rf"\b(?:{_TITLE}\.?\s+(?P<titled>\w+)|(?P<owner>\w+)(?=['’]s\b)"
+    r"|(?P<subject>(?-i:[A-Z])\w+)(?=\s+(?:is|was|has|had|needs|got|also)\b))"
+)
 ENDS_A_NAME = _pattern(r",|\s+(?:in bed|who)")
 
 # "Next"
 IN_PASSING = _ending("(?:for|of|with|was|from)(?: the| my)?")
-A_PATIENT_FOLLOWS = _pattern(rf"[\s,.]*(?:to\s+)?(?:the\s+|my\s+)?(?:bed|room|bay|{_PERSON}|{_NAME})\b")
+A_PATIENT_FOLLOWS = _pattern(
+    rf"[\s,.]*(?:to\s+)?(?:the\s+|my\s+)?(?:bed|room|bay|{_PERSON}|{_NAME}|{_NAME_AND_AGE})\b"
+)
 
 # A greeting has none of these.
 CONTENT = _pattern(

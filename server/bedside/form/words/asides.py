@@ -122,6 +122,8 @@ def _question_end(passage: Passage, opener: Cue) -> int:
     stop = passage.sentence(opener.first)[1]
     is_marked = passage.pause(stop) == "?"
     for index in range(opener.stop + 1, stop):
+        if passage.over("no_allergies", index) and opener.meaning == "wondering":
+            continue
         answers = passage.says(index, "yes yeah yep no nope") or (
             passage.over("correction", index) and not is_marked
         )
@@ -156,6 +158,8 @@ def _topic_of(passage: Passage, person: Cue) -> int | None:
         passage.is_any((*_TOPICS, "allergy", "hint"), index + 1) or passage.says(index + 1, "is was")
     ):
         return index + 1
+    if passage.says(index, "whose"):
+        return index
     if passage.says(index, "who") and not passage.over("having", index + 1):
         # "Her husband, who is a patient too, has ..."
         verbs = passage.cues("having", index, min(index + _LONGEST_QUESTION, passage.sentence(index)[1]))
