@@ -82,6 +82,7 @@ def test_each_patient_gets_only_their_own_values(reader):
         "After her is Bernard, he's 84.",
         "Oh, going back to bed 3.",
         "We'll finish with bed 9.",
+        "Then there's Gloria, she's 79.",
     ],
 )
 def test_a_new_introduction_starts_a_new_patient(reader, introduction):
@@ -110,6 +111,7 @@ def test_a_new_introduction_starts_a_new_patient(reader, introduction):
         "Then we have to do her dressing.",
         "Next is Panadol, she has that at 6.",
         "That's all for her.",
+        "She had surgery in 2019, Mr Khan, and did well.",
     ],
 )
 def test_other_beds_ages_and_names_do_not_start_one(reader, words):
@@ -123,6 +125,7 @@ def test_other_beds_ages_and_names_do_not_start_one(reader, words):
         ("I forgot to say, Tom's sugar was 3.1.", True),
         ("I forgot, Mr Low had a sugar of 3.1.", True),
         ("Oh, and Tom had a sugar of 3.1.", True),
+        ("And for Tom, sugar 3.1.", True),
         ("Sue's sugar was 3.1.", False),
         ("Low sugar of 3.1.", False),
     ],
@@ -132,6 +135,26 @@ def test_a_value_said_with_an_earlier_patients_name_is_flagged(reader, words, is
     sugar, pulse = state["patients"][1]["observations"]
     doubt = {"code": "unclear", "message": "This may have been said of Tom Low."}
     assert (doubt in sugar["flags"], pulse["flags"]) == (is_flagged, [])
+
+
+def test_going_back_to_a_patient_by_name_flags_the_sentences_that_follow(reader):
+    text = "Bed 5, Tom Low, 64. Pulse 80. Bed 6, Sue Park, 70. Pulse 99. Back to Mr Low. Temp 38."
+    observations = reader.round([text]).state()["patients"][1]["observations"]
+    assert [(one["value"], len(one["flags"])) for one in observations] == [(99, 0), (38, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "rooms"),
+    [
+        ("room four twenty pulse eighty room four twenty two pulse ninety", ["420", "422"]),
+        ("room three oh five pulse eighty room three oh six pulse ninety", ["305", "306"]),
+        ("Room 4 12, pulse 80. Room 4 14, pulse 90.", ["412", "414"]),
+        ("room four sixty two years old pulse eighty", ["4"]),
+        ("Room 4, 62, with a fall.", ["4"]),
+    ],
+)
+def test_a_room_said_as_a_floor_and_a_number_is_one_room(reader, text, rooms):
+    assert [patient["room"] for patient in reader.round([text]).state()["patients"]] == rooms
 
 
 def test_a_corrected_bed_is_the_same_patient(reader):

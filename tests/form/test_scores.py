@@ -127,6 +127,8 @@ def test_scale_2_is_never_inferred(reader, words):
         ("This baby has bronchiolitis.", None),
         ("She is 6 weeks post op.", 0),
         ("14F catheter in place.", 0),
+        ("The catheter is a 14F.", 0),
+        ("She is septic. Lactate is 4, came in with a fever.", 0),
         ("Pregnancy was ruled out.", 0),
         ("She is not pregnant.", 0),
         ("Her daughter is pregnant.", 0),

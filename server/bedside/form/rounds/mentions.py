@@ -94,8 +94,9 @@ def _place(text: str, match: re.Match[str]) -> Iterator[Mention]:
     number, after = found
     if "." in number.figures or wording.NOT_A_PLACE.match(after) or unit_after(after, 0):
         return
+    figures, after = _with_floor(number, after) if match.lastgroup == "room" else (number.figures, after)
     letter = wording.BED_LETTER.match(after)
-    value = number.figures + (letter[0].strip().upper() if letter else "")
+    value = figures + (letter[0].strip().upper() if letter else "")
     mention = _mention(
         text, "bed" if match.lastgroup == "bed" else "room", value, match.start(), match.start()
     )
@@ -106,6 +107,18 @@ def _place(text: str, match: re.Match[str]) -> Iterator[Mention]:
     name = wording.FIRST_NAME.match(after)
     if name and (age := wording.BARE_AGE.match(after, name.end())):
         yield replace(mention, kind="age", value=age["age"], role="describes")
+
+
+def _with_floor(first: Number, after: str) -> tuple[str, str]:
+    """Room "four twenty" is 420, unless the twenty is an age. Also returns the text after it."""
+    nought = wording.NOUGHT.match(after)
+    found = _number_after(after, nought.end() if nought else 0) if len(first.figures) == 1 else None
+    if found is None:
+        return first.figures, after
+    second, rest = found
+    figures = second.figures.zfill(2) if nought else second.figures
+    is_one_number = len(figures) == 2 and not wording.YEARS_FOLLOW.match(rest)
+    return (first.figures + figures, rest) if is_one_number else (first.figures, after)
 
 
 def _age(text: str, match: re.Match[str]) -> Iterator[Mention]:

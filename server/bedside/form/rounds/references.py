@@ -21,13 +21,14 @@ def flag_references(said: Said, start: int, end: int, earlier_names: Iterable[st
         if name := others.get(match[str(match.lastgroup)].lower()):
             first, stop = (
                 bisect_left(said.facts, at, key=lambda fact: fact.start)
-                for at in (match.start(), _sentence_end(said.text, match, end))
+                for at in (match.start(), _reference_end(said.text, match, end))
             )
             for fact in said.facts[first:stop]:
                 fact.flag("unclear", f"This may have been said of {name}.")
 
 
-def _sentence_end(text: str, match: re.Match[str], end: int) -> int:
+def _reference_end(text: str, match: re.Match[str], end: int) -> int:
+    """A name holds for its sentence, and "back to Tom" for the sentences after it too."""
     limit = min(end, match.end() + _REACH_CHARACTERS)
     stop = wording.FULL_STOP.search(text, match.end(), limit)
-    return stop.start() if stop else limit
+    return stop.start() if stop and match.lastgroup != "resumed" else limit

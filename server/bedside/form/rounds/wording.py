@@ -67,6 +67,7 @@ CORRECTS = _pattern(
 
 # Beds and rooms
 NUMBER_SIGN = _pattern(r"^\s*(?:number|no\.|space|#)?\s*")
+NOUGHT = _pattern(r"\s+(?:oh|o|zero)\b")
 BED_LETTER = re.compile(r"(?:[a-dA-D]| [A-D])(?![\w'’])")
 NOT_A_PLACE = _pattern(
     r"[ -]?(?:/|:[0-9]|(?:hours?|hourly|hrs?|times|mins?|minutes|days|weeks|o'clock|[ap]m|out of)\b)"
@@ -88,25 +89,29 @@ SOMEONE_FOLLOWS = _pattern(rf"[\s,.:]*(?:is|we have|we've got|has|{_NAME})\b")
 FIRST_NAME = _pattern(rf"[\s,.:]*(?:is\s+)?{_CAPITALISED}")
 
 # Ages
+YEARS_FOLLOW = _pattern(rf"[ -]*(?:years?|yrs?|{_YEARS_OLD})\b")
 BARE_AGE = _pattern(
     r"(?:\s*,|\s+is|,\s+s?he's)?\s*(?P<age>1[01][0-9]|[0-9][0-9]?)"
     r"(?:,|\.(?![0-9])| (?:years?|under|came|in|admitted|with|and)\b)"
 )
 ANOTHER_AGE = _pattern(rf"\b(?:{_RELATIVE}|since|when|at|until)\b[^.]{{0,22}}$|\b(?:bed|room|bay)\s*$")
 ANOTHERS_AGE = _pattern(rf"[\s-]*(?:{_RELATIVE}|wound|fracture|line|cannula|scar|dressing)\b")
-IS = _pattern(rf"\b(?:(?:s?he|who)(?:'s| is)|{_CAPITALISED} is)(?: only)?\s+$")
-BEFORE_AGE_AND_SEX = _pattern(rf"(?:^|[.\n]|\b{_NAME},?|\b(?:is|'s) an?)\s*$")
+IS = _pattern(rf"(?:\b(?:s?he|who)(?:'s| is)|^{_CAPITALISED} is)(?: only)?\s+$")
+BEFORE_AGE_AND_SEX = _pattern(rf"(?:^|\n|\b{_NAME},?|\b(?:s?he|this|patient|pt)(?: is|'s) an?)\s*$")
 NOT_A_SEX = _pattern(r"\s*(?:catheter|idc|foley|ng|tube|drain|sheath|walk)")
 SHE_IS = _ending("(?:s?he|who)(?:'s| is)(?: only| an?)?")
 
 # Names
 AFTER_A_TITLE = re.compile(r"\.?\s+([^\W\d][\w'’-]+)(?:\s+([A-Z][a-z][\w'’-]*))?")
-PRESENTED = _ending(f"{_WE_HAVE}, next, next is, {_PERSON} is, side room(?: is)?, in [0-9]+[a-d]?(?: is)?")
+PRESENTED = _ending(
+    f"{_WE_HAVE}, next, next is, {_PERSON} is, side room(?: is)?, in [0-9][0-9]?[a-d]?(?: is)?"
+)
 INTRODUCED = _pattern(r"[\s,]*(?:(?:is )?in (?:bed|room)|bed|room|aged?|came in|(?:was )?admitted)")
 SOMEONE_ELSE = _ending(rf"{_RELATIVE}(?: is)?, dr\.?, doctor, nurse, under, by, with, (?<!on\s)to, from, at")
 MID_NAME = _pattern(rf"(?:\b{_TITLE}\.?|{_CAPITALISED})\s+$")
 SPOKEN_OF = _pattern(
-    rf"\b(?:{_TITLE}\.?\s+(?P<titled>\w+)|(?P<owner>\w+)(?=['’]s\b)"
+    rf"\b(?:back\s+to\s+(?:{_TITLE}\.?\s+)?(?P<resumed>\w+)|(?:for|about)\s+(?P<topic>{_CAPITALISED})(?<!'s)"
+    rf"|{_TITLE}\.?\s+(?P<titled>\w+)|(?P<owner>\w+)(?=['’]s\b)"
     r"|(?P<subject>(?-i:[A-Z])\w+)(?=\s+(?:is|was|has|had|needs|got|also)\b))"
 )
 ENDS_A_NAME = _pattern(r",|\s+(?:in bed|who)")
