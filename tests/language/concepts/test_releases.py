@@ -146,6 +146,20 @@ def test_only_exact_mappings_are_taken(tmp_path, separator):
     )
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\n  \n"])
+@pytest.mark.parametrize(
+    ("file_name", "content"),
+    [("ex.obo", OBO), ("ex.tsv", SSSOM), ("MRCONSO.RRF", name("C9000001", "Å fever") * 2)],
+    ids=["obo", "sssom", "rrf"],
+)
+def test_line_ends_and_blank_lines_make_no_difference(tmp_path, file_name, content, line_end):
+    def records(text):
+        (tmp_path / file_name).write_bytes(text.encode())
+        return list(find_release(tmp_path / file_name).records(lambda _: None))
+
+    assert records(content.replace("\n", line_end)) == records(content) != []
+
+
 def test_the_public_samples_import(evaluation_data, tmp_path):
     folder = evaluation_data / "terminology"
     assert imported(folder / "mondo_exactmatch_umls.sssom.tsv", tmp_path).senses("asthma", short=False)[0].cui

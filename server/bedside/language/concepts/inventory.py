@@ -92,7 +92,7 @@ class Inventory:
             spellings = (word.title(),) if use.get("is_a_name") else (word,)
             self.readings[word].append(Reading(None, usage, use.get("weight", _ORDINARY_WEIGHT), spellings))
 
-        for path in sorted(ward_folder.glob("*.[ct]sv")) if ward_folder else ():
+        for path in _ward_tables(ward_folder) if ward_folder else ():
             for row in _sense_rows(path):
                 self._add(row, _WARD_WEIGHT)
 
@@ -167,6 +167,11 @@ def _warnings() -> dict[tuple[str, str], str]:
         for short_form in entry["short_forms"]
         for sense in entry["senses"]
     }
+
+
+def _ward_tables(folder: Path) -> list[Path]:
+    """Without the hidden and lock files that macOS and spreadsheets leave beside them."""
+    return sorted(path for path in folder.glob("[!.~]*") if path.suffix.lower() in (".csv", ".tsv"))
 
 
 def _sense_rows(path: Path) -> list[Row]:

@@ -2,6 +2,7 @@
 
 import csv
 import html
+import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -73,12 +74,13 @@ def _lines(path: Path, progress: Progress) -> Iterator[tuple[int, str]]:
     """Each line that holds something, with its number."""
     number = reported = 0
     try:
-        with path.open("rb") as file:
-            while line := file.readline(MAX_LINE_BYTES):
+        # Latin-1 keeps each byte as it is, so any line end is found and a bad byte is traced to its line.
+        with path.open("rb") as file, io.TextIOWrapper(file, "latin-1") as lines:
+            while line := lines.readline(MAX_LINE_BYTES):
                 number += 1
                 if len(line) == MAX_LINE_BYTES:
                     raise BedsideError(f"{path}, line {number}: longer than {MAX_LINE_BYTES:,} bytes.")
-                if text := line.decode().lstrip("\ufeff").rstrip("\r\n"):
+                if text := line.encode("latin-1").decode().lstrip("\ufeff").rstrip(" \t\n"):
                     yield number, text
                 if number % _PROGRESS_LINES == 0:
                     progress(file.tell() - reported)
@@ -217,7 +219,7 @@ def _sssom(path: Path, progress: Progress) -> Records:
         row = dict(zip(header, _cells(line, separator), strict=False))
         if not all(row.get(column) for column in _SSSOM_COLUMNS):
             raise BedsideError(
-                f"{path}, line {number}: a mapping needs a subject, a predicate and an object."
+                f"{path}, line {number}: a mapping needs a subject, a predicate and an object on one line."
             )
         if row["predicate_id"].endswith(("exactMatch", "equivalentClass")) and not row.get(
             "predicate_modifier"
@@ -243,4 +245,4 @@ def _mapping(row: dict[str, str], place: str) -> Records:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line.replace("\r", " ")], delimiter=separator))]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
