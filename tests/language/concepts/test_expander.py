@@ -46,6 +46,18 @@ def test_the_sentence_decides_the_sense(expander, text, term, expansion):
     assert (concept.expansion, concept.ambiguous) == (expansion, False)
 
 
+@pytest.mark.parametrize(
+    ("text", "expansion"),
+    [
+        ("The INR is back and warfarin is held, and PT wants her up.", "physiotherapy"),
+        ("The ER nurse gave the metformin tablet daily dose.", "emergency room"),
+    ],
+)
+def test_the_topic_cannot_make_a_sense_sure_against_its_neighbours(expander_for, text, expansion):
+    concept = only(expander_for("en-US"), text, "PT" if "PT" in text else "ER")
+    assert concept.ambiguous or concept.expansion == expansion
+
+
 def test_with_nothing_to_go_on_the_senses_are_listed(expander):
     concept = only(expander, "History of MS.", "MS")
     assert concept.ambiguous
@@ -96,6 +108,7 @@ def test_the_locale_sways_the_sense_and_the_spelling(expander_for):
         "this is mr jones and he asked us to call his son",
         "HE IS SLEEPING ON AND OFF",
         "Her daughter Ana rang.",
+        "Ooh, Peg in bay two had a bun with Maria Diaz.",
         "Plan B is vitamin K.",
     ],
 )

@@ -33,6 +33,9 @@ def test_usage_and_warnings_name_only_what_exists(expander):
     inventory = expander.inventory
     for path in FOLDER.glob("usage/*.toml"):
         assert {term_key(name) for name in tomllib.loads(path.read_text("utf-8"))} <= inventory.senses.keys()
+    types = {sense.semantic_type for sense in inventory.senses.values()}
+    for group in tomllib.loads((FOLDER / "types.toml").read_text("utf-8"))["neighbours"]:
+        assert set(group["types"]) <= types
     for entry in tomllib.loads((FOLDER / "unsafe.toml").read_text("utf-8"))["unsafe"]:
         for short_form in entry["short_forms"]:
             assert any(one.sense and one.sense.warning for one in inventory.readings[form_key(short_form)])
@@ -65,6 +68,13 @@ def test_a_ward_adds_short_forms_and_senses(tmp_path):
     assert (new.expansion, new.cui) == ("zebra pod unit", None)
     assert (known.cui, known.wording) == ("C0020538", "high blood pressure")
     assert rival.expansion == "meal supervision"
+
+
+def test_a_wards_table_is_found_in_capitals_and_the_litter_beside_it_is_not(tmp_path):
+    (tmp_path / "OURS.CSV").write_text("short_forms,expansion\nZPU,zebra pod unit\n")
+    for litter in ("._OURS.CSV", "~$OURS.csv"):
+        (tmp_path / litter).write_bytes(b"\0\5")
+    assert "zpu" in Inventory("en-AU", tmp_path).readings
 
 
 @pytest.mark.parametrize(

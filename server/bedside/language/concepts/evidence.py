@@ -77,6 +77,7 @@ class Evidence:
         self._encoder = Encoder()
         weights = tomllib.loads((FOLDER / "weights.toml").read_text("utf-8"))
         self.weights = np.array([weights[kind] for kind in KINDS])
+        self._type_cues = _type_cues()
         examples = {usage: [_around_slot(passage, text) for text in usage.examples] for usage in set(usages)}
         texts = {text for usage, places in examples.items() for text in _texts(usage, places)}
         self._vectors = _stored_vectors(self._encoder, sorted(texts))
@@ -111,10 +112,11 @@ class Evidence:
         for reading in readings:
             profile = self._profiles.get(reading.usage) or self._profile(reading.usage, [])
             cues = self._vectors_of(profile.cue_words)
+            neighbours = profile.cue_patterns.union(self._type_cues.get(reading.usage.semantic_type, ()))
             found = {
                 "how_common": math.log(reading.weight),
                 "letter_case": _case_fit(reading, written, cased),
-                "cue_neighbours": min(len(place.patterns & profile.cue_patterns), 2),
+                "cue_neighbours": min(len(place.patterns & neighbours), 2),
                 "cue_words": math.log1p(closeness @ self._cue_strengths(near_stems, profile)),
                 "like_cue_words": np.sort(_likeness(near, cues) * closeness)[-3:].sum(),
                 "wider_cue_words": math.log1p(sum(self._cue_strengths(set(wide_stems), profile))),
@@ -142,6 +144,10 @@ class Evidence:
     def decides(self, evidence: Scores, chances: Scores, place: Surroundings) -> bool:
         """Whether the likeliest reading may be shown without doubt. An impression alone seldom suffices."""
         best, second = np.argsort(-chances)[:2]
+        # The topic of a sentence can mislead, as in "PT and INR are due, and PT will walk her".
+        neighbours = evidence[:, KINDS.index("cue_neighbours")]
+        if neighbours.any() and not neighbours[best]:
+            return False
         weighed = evidence * self.weights
         beforehand = probabilities(weighed[:, : len(_BEFOREHAND)].sum(axis=1))
         grounds = weighed[:, len(_BEFOREHAND) : -len(_IMPRESSIONS)].sum(axis=1)
@@ -182,6 +188,11 @@ class Evidence:
 def probabilities(scores: Scores) -> Scores:
     odds: Scores = np.exp(scores - scores.max())
     return odds / float(odds.sum())
+
+
+def _type_cues() -> dict[str, list[str]]:
+    groups = tomllib.loads((FOLDER / "types.toml").read_text("utf-8"))["neighbours"]
+    return {name: [pattern(cue) for cue in group["cues"]] for group in groups for name in group["types"]}
 
 
 def _likeness(words: Vectors, cues: Vectors) -> Vectors:
