@@ -9,7 +9,9 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-EVALUATION_DATA = Path(os.environ.get("BEDSIDE_EVALUATION_DATA", Path(__file__).parents[2] / "shared" / "data"))
+EVALUATION_DATA = Path(
+    os.environ.get("BEDSIDE_EVALUATION_DATA", Path(__file__).parents[2] / "shared" / "data")
+)
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +43,9 @@ def engine(tmp_path_factory):
     from bedside.pipeline.engine import Engine
     from bedside.settings import Settings
 
-    with Engine.load(Settings(model="openai/whisper-tiny.en", data=tmp_path_factory.mktemp("data"))) as engine:
+    with Engine.load(
+        Settings(model="openai/whisper-tiny.en", data=tmp_path_factory.mktemp("data"))
+    ) as engine:
         yield engine
 
 

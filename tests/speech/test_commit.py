@@ -99,7 +99,7 @@ def test_a_number_at_the_end_of_a_sentence_is_committed_after_a_long_pause():
     assert when < 4
 
 
-@pytest.mark.parametrize(("confidence", "lag_seconds", "window_seconds"), [(0.9, 2.2, 5), (0.5, 6, 16)])
+@pytest.mark.parametrize(("confidence", "lag_seconds", "window_seconds"), [(0.9, 2.2, 5), (0.5, 6, 14)])
 def test_lag_and_work_stay_flat_over_ten_minutes_without_a_pause(confidence, lag_seconds, window_seconds):
     commits, windows = play(script("she slept well and " * 500, confidence=confidence), step=0.4)
     assert max(now - words[0].end for now, words in commits) < lag_seconds
@@ -110,6 +110,11 @@ def test_a_doubtful_word_waits_for_the_end_of_its_sentence():
     said = script("she had some tea", 0.4, "and a long sleep", 3, "today")
     said[2] = replace(said[2], confidence=0.5)
     assert texts(play(said)[0])[:2] == ["she had", "some tea and a long sleep"]
+
+
+def test_a_pause_that_went_by_while_the_decoders_were_busy_still_settles_its_sentence():
+    said = script("she had some tea", 0.8, "and a long sleep after it", confidence=0.5)
+    assert texts(play(said, step=3)[0])[0] == "she had some tea"
 
 
 def test_an_endless_string_of_figures_is_still_committed():

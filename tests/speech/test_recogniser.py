@@ -11,7 +11,7 @@ from bedside.speech.cpu.network import OnnxNetwork
 from bedside.speech.models import onnx_folder
 from bedside.speech.network import Decoded
 from bedside.speech.recogniser import Recogniser
-from bedside.speech.words import Ending, Window, join
+from bedside.speech.words import Ending, Heard, Window, join
 from tests.sounds import clip, words
 
 SAID = words("The wound on his left leg is clean and dry")
@@ -88,3 +88,16 @@ def test_a_fault_on_both_tries_is_not_committed_and_the_rest_is_heard_again(netw
     recognition = recognise(Spoilt(network, spoil, always=True))
     assert words(join(recognition.words)) == SAID[:kept]
     assert recognition.window.end == recognition.words[-1].end
+
+
+def test_a_held_number_is_kept_when_a_later_pass_hears_nothing(network):
+    held = (Heard(" four", network.vocabulary.encode("four"), 0.3, 0.6, 0.99),)
+    window = Window(0, 1, Ending.CLOSED, (), (), (Speech(0.3, 0.6),), (), held)
+    deaf = Spoilt(network, lambda decoded, cap: Decoded((), [], [0.0]), always=True)
+    assert Recogniser(deaf, "en").recognise(clip("wound")[:RATE], window, "").words == held
+
+
+def test_an_empty_second_try_does_not_replace_the_good_part_of_the_first(network):
+    spoils = iter([loop, lambda decoded, cap: Decoded((), [], [0.0])])
+    spoilt = Spoilt(network, lambda *decode: next(spoils)(*decode), always=True)
+    assert words(join(recognise(spoilt).words)) == SAID[:4]

@@ -24,11 +24,14 @@ class AudioFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            if path.stat().st_size == 0 and path.is_file():
+            size = path.stat().st_size
+            if not path.is_file():
+                raise BedsideError(f"{path} is a folder or a pipe. Name the audio files themselves.")
+            if not size:
                 raise BedsideError(f"{path} is empty.")
             options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
             self._container = av.open(f"file:{path}", options=options, metadata_errors="ignore")
-        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        except OSError as error:
             raise BedsideError(f"Cannot read {path}: {error.strerror}.") from error
         except av.FFmpegError as error:
             raise BedsideError(f"{path} is not a recording in a known format, or it is cut short.") from error

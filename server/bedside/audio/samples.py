@@ -11,7 +11,7 @@ NO_SAMPLES: Samples = np.zeros(0, np.float32)
 
 
 def from_pcm(pcm: Pcm) -> Samples:
-    return pcm.astype(np.float32) / 32_768
+    return np.divide(pcm, 32_768, dtype=np.float32)
 
 
 def to_pcm(samples: Samples) -> Pcm:

@@ -152,7 +152,8 @@ class Pipeline:
     def _tidy(self) -> None:
         self._policy.skip_silence(self._activity.speech(), self._activity.seconds)
         self._activity.forget(self._policy.frontier)
-        if (spent := int(self._policy.needs_audio_from * RATE) - self._first_sample) > 0:
+        spent = min(int(self._policy.needs_audio_from * RATE) - self._first_sample, len(self._audio))
+        if spent > 0:
             self._audio, self._first_sample = self._audio[spent:], self._first_sample + spent
         if self.is_flushing and not self.final_job():
             self._flushed_at = None

@@ -18,7 +18,7 @@ from bedside.pipeline.stream import Read, Stream
 from bedside.pipeline.writer import WardLanguage, Writer
 from bedside.settings import Settings
 from bedside.speech.loading import Loaded, load_careful, load_quick, usable_cores
-from bedside.speech.process import quieten_blas, release_free_memory, tune_allocator
+from bedside.speech.process import loading_models, quieten_blas
 from bedside.speech.recogniser import BEAM_SIZE, Recogniser
 from bedside.speech.scheduler import Scheduler
 from bedside.transcript import Segment
@@ -49,12 +49,10 @@ class Engine:
         """
         settings = settings or Settings.load()
         threads_per_pass = 1 if live else min(settings.threads or usable_cores(), MOST_THREADS_PER_FILE)
-        tune_allocator()
         quieten_blas()
-        careful = load_careful(settings, threads_per_pass)
-        engine = cls(settings, careful, load_quick(settings, careful) if live else None)
-        release_free_memory()
-        return engine
+        with loading_models():
+            careful = load_careful(settings, threads_per_pass)
+            return cls(settings, careful, load_quick(settings, careful) if live else None)
 
     @property
     def description(self) -> dict[str, Any]:
@@ -95,7 +93,9 @@ class Engine:
         """
         language = language or self._settings.language
         self.check_language(language)
-        quick = Recogniser(self._quick.network, language) if live and self._quick else None
+        quick = None
+        if live and self._quick and self._quick.network.vocabulary.knows(language):
+            quick = Recogniser(self._quick.network, language)
         writer = Writer(self._ward if ward_language and language == "en" else None, names, earlier)
         return Pipeline(Recogniser(self._careful.network, language), quick, writer, earlier)
 
@@ -110,7 +110,7 @@ class Engine:
         language: str | None = None,
         live: bool = True,
     ) -> Stream:
-        """Decodes a growing recording in the background. `live=False` means no drafts, and last in the queue."""
+        """Decodes a growing recording in the background: with `live=False`, last and without drafts."""
         pipeline = self.pipeline(earlier=earlier, names=names, language=language, live=live)
         return Stream(pipeline, self._scheduler, read, on_event, sample_rate=sample_rate, live=live)
 

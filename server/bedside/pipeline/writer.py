@@ -42,23 +42,30 @@ class Writer:
 
     def preview(self, draft: Sequence[Heard]) -> str:
         """A draft as it would be written if it settled, going by its text alone."""
-        raw = join(draft)
-        return self._ward.corrector.correct(raw, before=self._said, names=self._names).text if self._ward and raw else raw
+        raw = join(draft).lstrip(",;: ")
+        return (
+            self._ward.corrector.correct(raw, before=self._said, names=self._names).text
+            if self._ward and raw
+            else raw
+        )
 
     def write(self, recogniser: Recogniser, recognition: Recognition, count: int) -> list[Segment]:
         """The first `count` words, a segment to a sentence."""
         heard = recognition.words
+        # A comma that comes too late for its word would stand alone.
+        skipped = 1 if count and heard[0].text in (",", ";", ":") else 0
         return [
             self._segment(heard[first:last], join(heard[last:]), recogniser.judge(recognition, first, last))
-            for first, last in self._sentences(heard[:count])
+            for first, last in self._sentences(heard[:count], skipped)
             if join(heard[first:last])
         ]
 
-    def _sentences(self, words: Sequence[Heard]) -> Iterator[tuple[int, int]]:
+    def _sentences(self, words: Sequence[Heard], first: int) -> Iterator[tuple[int, int]]:
         texts = [word.text.strip() for word in words]
-        first = 0
-        for last, text in enumerate(texts, 1):
-            if last == len(texts) or (text.endswith(SENTENCE_ENDS) and self.may_cut(texts[:last], texts[last:])):
+        for last, text in enumerate(texts[first:], first + 1):
+            if last == len(texts) or (
+                text.endswith(SENTENCE_ENDS) and self.may_cut(texts[:last], texts[last:])
+            ):
                 yield first, last
                 first = last
 

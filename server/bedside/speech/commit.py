@@ -9,12 +9,12 @@ from dataclasses import replace
 from itertools import takewhile
 
 from bedside.audio.activity import Speech
-from bedside.speech.words import Ending, Heard, Window
+from bedside.speech.words import Ending, Heard, Window, tokens_of
 
 PRE_ROLL_SECONDS = 0.3  # a detector fires after the first sound of a word
 POST_ROLL_SECONDS = 0.25
 BREATH_SECONDS = 0.3
-PAUSE_SECONDS = 0.6
+PAUSE_SECONDS = 0.5
 LONG_PAUSE_SECONDS = 2.0
 LONGEST_WINDOW_SECONDS = 18.0
 OVERDUE_SECONDS = 5.0  # the longest that a doubtful word waits for the end of its sentence
@@ -22,11 +22,12 @@ OVERDUE_SECONDS = 5.0  # the longest that a doubtful word waits for the end of i
 PASS_EVERY_SECONDS = 0.7
 LOOKAHEAD_SECONDS = 0.5  # heard after a sure word, before two passes that agree can settle it
 DOUBTFUL_LOOKAHEAD_SECONDS = 2.5  # heard after any other word
-SURE_CONFIDENCE = 0.9
+SURE_CONFIDENCE = 0.85
 # Settled speech is heard again as the run-up to the new. A hard voice needs a long one.
 EARLY_KNOWN_SECONDS = 2.0
-KNOWN_SECONDS = 9.0
-LONGEST_RUN_UP_SECONDS = 10.5  # with the longest window, it stays under Whisper's 30 s
+KNOWN_SECONDS = 7.0
+LONGEST_RUN_UP_SECONDS = 9.0  # with the longest window, it stays under Whisper's 30 s
+MOST_KNOWN_TOKENS = 80  # leaves the decoder room, in scripts that take several tokens a letter
 REMEMBERED_WORDS = 64
 
 DRAFT_EVERY_SECONDS = 0.12
@@ -50,6 +51,7 @@ class CommitPolicy:
         self._pending: list[Heard] = []  # heard by the last pass, and not settled
         self._passed = (self.frontier, Ending.OPEN)  # how the last pass ended
         self._overdue_from = self.frontier
+        self._heard_pause_at = self.frontier
         self._drafted: list[Heard] = []
         self._drafted_to = self.frontier
 
@@ -70,17 +72,23 @@ class CommitPolicy:
         speech = _after(speech, self.frontier)
         if not speech and not self._pending:
             return None
-        end, ending, at_limit = _find_end(speech or [Speech(self.frontier, self.frontier)], now, closed=closed)
+        speech = speech or [Speech(self.frontier, self.frontier)]
+        end, ending, at_limit = _find_end(speech, now, self._heard_pause_at, closed=closed)
         passed_to, passed_ending = self._passed
         if ending is passed_ending and not ending.is_in_speech and end <= passed_to and not at_limit:
             return None
-        if ending is Ending.OPEN and end - max(passed_to, self.frontier + PRE_ROLL_SECONDS) < PASS_EVERY_SECONDS:
+        if (
+            ending is Ending.OPEN
+            and end - max(passed_to, self.frontier + PRE_ROLL_SECONDS) < PASS_EVERY_SECONDS
+        ):
             return None
+        if ending is Ending.BREATH and self._is_in_doubt():
+            return None  # It could settle nothing, and would hold up the pass at the pause.
         if ending is Ending.OPEN and end - max(self.frontier, self._overdue_from) > OVERDUE_SECONDS:
             ending = Ending.OVERDUE
         known_seconds = EARLY_KNOWN_SECONDS if ending.is_early else KNOWN_SECONDS
         window = _window(self._settled, self.frontier, known_seconds, speech, end, ending, self.draft)
-        return replace(window, at_limit=at_limit)
+        return replace(window, held=tuple(_sure(self._trusted())), at_limit=at_limit)
 
     def settle(self, window: Window, words: Sequence[Heard]) -> int:
         """How many of the window's new words will not change."""
@@ -99,6 +107,8 @@ class CommitPolicy:
         self._settled = [*self._settled, *words[:count]][-REMEMBERED_WORDS:]
         self._pending = list(words[count:])
         self._passed = (window.end, window.ending)
+        if window.ending is Ending.PAUSED:
+            self._heard_pause_at = window.end
         if window.ending is Ending.OVERDUE:
             self._overdue_from = window.end - DOUBTFUL_LOOKAHEAD_SECONDS
         # An early pass that finds no word is not trusted to say that there was none.
@@ -118,7 +128,10 @@ class CommitPolicy:
         if not speech or now - frontier > LONGEST_DRAFT_SECONDS:
             return None
         end = min(now, speech[-1].end + DRAFT_EVERY_SECONDS)
-        if end <= max(self._drafted_to, self._passed[0]) or now - self._drafted_to < DRAFT_EVERY_SECONDS:
+        if (
+            end <= max(self._drafted_to, self._passed[0], frontier + DRAFT_EVERY_SECONDS)
+            or now - self._drafted_to < DRAFT_EVERY_SECONDS
+        ):
             return None
         known = self._settled + trusted
         return _window(
@@ -144,11 +157,15 @@ class CommitPolicy:
             return list(self._pending)
         return list(takewhile(lambda word: word.end <= passed_to - EDGE_SECONDS, self._pending[:-1]))
 
+    def _is_in_doubt(self) -> bool:
+        trusted = self._trusted()
+        return len(_sure(trusted)) < len(trusted)
+
     def _ripe(self, window: Window, words: Sequence[Heard]) -> int:
         """How many words are past changing. In mid-speech the last one never is."""
         if window.ending is Ending.PAUSED:
             return len(words)
-        sure = len(list(takewhile(lambda word: word.confidence >= SURE_CONFIDENCE, words)))
+        sure = len(_sure(words))
         if window.ending is Ending.BREATH:
             return sure
         if window.ending is Ending.OVERDUE:
@@ -158,12 +175,21 @@ class CommitPolicy:
         return sum(word.end <= window.end - LOOKAHEAD_SECONDS for word, _ in agreed)
 
 
+def _sure(words: Sequence[Heard]) -> list[Heard]:
+    return list(takewhile(lambda word: word.confidence >= SURE_CONFIDENCE, words))
+
+
 def _after(speech: Sequence[Speech], frontier: float) -> list[Speech]:
     return [Speech(max(span.start, frontier), span.end) for span in speech if span.end > frontier]
 
 
-def _find_end(speech: Sequence[Speech], now: float, *, closed: bool) -> tuple[float, Ending, bool]:
-    """The first long pause; failing that, the last pause within reach; failing that, as far as there is."""
+def _find_end(
+    speech: Sequence[Speech], now: float, heard_pause_at: float, *, closed: bool
+) -> tuple[float, Ending, bool]:
+    """Where the next window ends, how, and whether it is at the limit of its length.
+
+    That is the first long pause; failing that, the last pause within reach; failing that, now.
+    """
     limit = speech[0].start + LONGEST_WINDOW_SECONDS
     last_pause = None
     next_starts = [*(span.start for span in speech[1:]), math.inf if closed else now]
@@ -177,6 +203,9 @@ def _find_end(speech: Sequence[Speech], now: float, *, closed: bool) -> tuple[fl
             last_pause = end
     if now - speech[-1].end >= PAUSE_SECONDS:
         return end, Ending.PAUSED, False
+    # Speech may have begun again before a decoder was free for the pause.
+    if last_pause and last_pause > heard_pause_at and last_pause > speech[0].start + PAUSE_SECONDS:
+        return last_pause, Ending.PAUSED, False
     if now - speech[-1].end >= BREATH_SECONDS:
         return end, Ending.BREATH, False
     return now, Ending.OPEN, False
@@ -194,6 +223,8 @@ def _window(
     first, start = len(said), frontier
     while first and frontier - start < known_seconds and start - said[first - 1].end < LONG_PAUSE_SECONDS:
         if frontier - said[first - 1].start > min(2 * known_seconds, LONGEST_RUN_UP_SECONDS):
+            break
+        if len(tokens_of(said[first - 1 :])) > MOST_KNOWN_TOKENS:
             break
         first -= 1
         start = min(start, said[first].start)

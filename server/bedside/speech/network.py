@@ -25,7 +25,7 @@ class Hearing(Protocol):
         """The likeliest way on. A good guess makes it quicker, and changes nothing else."""
 
     def log_likelihoods(self, continuations: Sequence[Tokens]) -> list[float]:
-        """How well each way on fits the audio."""
+        """How well each of one or more ways on fits the audio. Only the differences count."""
 
 
 class Network(Protocol):

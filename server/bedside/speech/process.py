@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
 
@@ -9,16 +11,30 @@ _GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 # From malloc.h
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
-REUSED_BLOCK_BYTES = 4 << 20  # above a live window's tensors, and below a full window's
-REUSED_HEAP_BYTES = 128 << 20
+LOADING_BLOCK_BYTES = 128 << 10
+REUSED_BLOCK_BYTES = 2 << 20  # above a live window's tensors, and below a full window's
+REUSED_HEAP_BYTES = 48 << 20
 
 
-def tune_allocator() -> None:
-    """Reuses the memory of ordinary passes with no page faults, and gives a full window's back."""
+@contextmanager
+def loading_models() -> Iterator[None]:
+    """Keeps weights off the heap, where freeing them would leave holes for every later pass to touch.
+
+    Afterwards, ordinary passes reuse their memory with no page faults, and a full window gives its back.
+    """
+    _set(_M_ARENA_MAX, 1)  # or each thread would keep a peak of its own
+    _set(_M_MMAP_THRESHOLD, LOADING_BLOCK_BYTES)
+    try:
+        yield
+    finally:
+        release_free_memory()
+        _set(_M_MMAP_THRESHOLD, REUSED_BLOCK_BYTES)
+        _set(_M_TRIM_THRESHOLD, REUSED_HEAP_BYTES)
+
+
+def _set(option: int, value: int) -> None:
     if _GLIBC:
-        _GLIBC.mallopt(_M_MMAP_THRESHOLD, REUSED_BLOCK_BYTES)
-        _GLIBC.mallopt(_M_TRIM_THRESHOLD, REUSED_HEAP_BYTES)
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)  # or each thread would keep a peak of its own
+        _GLIBC.mallopt(option, value)
 
 
 def release_free_memory() -> None:

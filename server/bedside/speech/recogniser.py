@@ -18,6 +18,7 @@ PROMPT_TOKENS = 80
 EARLIER_TOKENS = 32
 TEXT_TOKENS = 448  # the decoder's positions
 TOKENS_PER_SECOND = 12  # about three times a quick speaker's; a loop gets there soon
+# Other scripts take more tokens, and so does a second try: each doubles it.
 JUDGED_WORDS_AFTER = 2
 GAP_SECONDS = 0.25
 EDGE_SLACK_SECONDS = 0.1  # the detector is late to a soft first sound
@@ -66,17 +67,24 @@ class Recogniser:
             if window.ending.is_early:
                 # It is heard again within a second anyway, with more to go on.
                 return Recognition(window, guards.before_any_loop(attempt.words), hearing, may_settle=False)
+            del hearing  # Either try's encoding will do for the judge, and two would be a peak of memory.
             # Prompts and known words feed loops and skips, so the second try does without where it can.
-            second = self._attempt(*_without_run_up(audio, window), (), beam_size=BEAM_SIZE, full_window=True)
-            attempt, hearing = min((attempt, hearing), second, key=lambda tried: _badness(tried[0]))
+            second, hearing = self._attempt(
+                *_without_run_up(audio, window), (), beam_size=BEAM_SIZE, full_window=True
+            )
+            attempt = min(attempt, second, key=_badness)
+        if guards.skip_start(attempt) in (0, 1) and (shorter := _first_phrase(audio, window)):
+            del hearing
+            return self.recognise(*shorter, prompt)  # Heard alone, it has nothing to be skipped for.
         words = guards.before_any_fault(attempt)
         if 0 < len(words) < len(attempt.words):
             if guards.spoken_seconds(window.speech, end=words[-1].end):
                 # The next window hears the rest, so a real repeat or a skipped sentence survives.
-                window = replace(window, end=words[-1].end, ending=Ending.CLOSED)
+                window = _cut_short(window, words[-1].end)
             else:
                 words = guards.before_any_loop(attempt.words)  # Stopping there would get no further.
-        return Recognition(window, words, hearing, may_settle=True)
+        # Words that an earlier pass heard, such as a number held back for its unit, must not vanish.
+        return Recognition(window, words or window.held, hearing, may_settle=True)
 
     def judge(self, recognition: Recognition, first: int, last: int) -> AcousticJudge:
         """For other wordings of `recognition.words[first:last]`."""
@@ -89,10 +97,8 @@ class Recogniser:
         opening, prefix = self.vocabulary.opening(self._language, context), tokens_of(window.known)
         # Half of the positions at most, which leaves the judge room for longer wordings.
         max_tokens = min(TEXT_TOKENS // 2 - len(prefix), TEXT_TOKENS - len(opening) - len(prefix))
-        if not full_window:
-            max_tokens = min(
-                max_tokens, math.ceil((guards.spoken_seconds(window.speech) + 1) * TOKENS_PER_SECOND)
-            )
+        pace = TOKENS_PER_SECOND * (2 if full_window else 1) * (1 if self._language == "en" else 2)
+        max_tokens = min(max_tokens, math.ceil((guards.spoken_seconds(window.speech) + 1) * pace))
         hearing = self._network.hear(audio, opening, prefix, full_window=full_window)
         decoded = hearing.decode(beam_size=beam_size, max_tokens=max_tokens, guess=tokens_of(window.guess))
         return Attempt(
@@ -132,15 +138,31 @@ def _without_run_up(audio: Samples, window: Window) -> tuple[Samples, Window]:
     return audio[max(0, round((start - window.start) * RATE)) :], replace(window, start=start, known=())
 
 
-def _badness(attempt: Attempt) -> tuple[tuple[bool, ...], float]:
-    return guards.faults(attempt), -guards.log_confidence(attempt)
+def _first_phrase(audio: Samples, window: Window) -> tuple[Samples, Window] | None:
+    """The window up to its first gap in the speech, if more follows."""
+    if len(window.speech) < 2:
+        return None
+    end = min(window.speech[0].end + GAP_SECONDS, window.speech[1].start)
+    shorter = replace(_cut_short(window, end), speech=window.speech[:1], held=())
+    return audio[: round((end - window.start) * RATE)], shorter
+
+
+def _cut_short(window: Window, end: float) -> Window:
+    """Ends as at a pause, so a dose still waits for its unit, but something has to be settled."""
+    return replace(window, end=end, ending=Ending.PAUSED, at_limit=True)
+
+
+def _badness(attempt: Attempt) -> tuple[bool, tuple[bool, ...], float]:
+    faults = guards.faults(attempt)
+    loses_all = any(faults) and not guards.before_any_fault(attempt)
+    return loses_all, faults, -guards.log_confidence(attempt)
 
 
 def _within(word: Heard, speech: Sequence[Speech]) -> Heard:
     """Alignment gives a pause to the word beside it. This takes it off again."""
-    touched = [
-        span for span in speech if min(span.end, word.end) - max(span.start, word.start) > EDGE_SLACK_SECONDS
-    ]
+    shared = [(min(span.end, word.end) - max(span.start, word.start), span) for span in speech]
+    most = max((seconds for seconds, _ in shared), default=0)
+    touched = [span for seconds, span in shared if seconds > 0 and seconds >= min(most, EDGE_SLACK_SECONDS)]
     if not touched:
         return word
     start = max(word.start, touched[0].start - EDGE_SLACK_SECONDS)

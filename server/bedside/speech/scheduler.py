@@ -1,10 +1,13 @@
 """One queue of decoding work for every speaker."""
 
 import itertools
+import logging
 import threading
 from collections.abc import Callable
 from enum import IntEnum
 from queue import PriorityQueue
+
+_log = logging.getLogger(__name__)
 
 
 class Priority(IntEnum):
@@ -34,7 +37,6 @@ class Scheduler:
             worker.start()
 
     def submit(self, priority: Priority, task: Callable[[], None]) -> None:
-        """The task must catch its own errors."""
         self._queue.put((priority, next(self._arrivals), task))
 
     def close(self) -> None:
@@ -46,5 +48,9 @@ class Scheduler:
 
     def _work(self) -> None:
         while task := self._queue.get()[2]:
-            task()
+            try:
+                task()
+            except Exception:
+                # Every speaker depends on this thread.
+                _log.exception("A decoding task failed.")
             del task  # An idle worker must not keep a finished stream alive.

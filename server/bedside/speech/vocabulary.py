@@ -26,7 +26,7 @@ def _tokenizer(definition: bytes) -> Tokenizer:
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = _tokenizer((folder / "tokenizer.json").read_bytes())
-        self.end: int = self._tokenizer.token_to_id("<|endoftext|>")
+        self.end: int = WhisperTokenizer(self._tokenizer, multilingual=False).eot
         self.is_multilingual = self.end != ENGLISH_ONLY_END
 
     def knows(self, language: str) -> bool:

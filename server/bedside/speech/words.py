@@ -60,4 +60,5 @@ class Window:
     known: tuple[Heard, ...]
     speech: tuple[Speech, ...]  # after the known words
     guess: tuple[Heard, ...]  # what may follow the known words
+    held: tuple[Heard, ...] = ()  # sure words of the last pass, which had to wait
     at_limit: bool = False  # no later window could hold more of this speech

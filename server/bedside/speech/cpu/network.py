@@ -7,6 +7,7 @@ tail, is spliced into every attention that would have seen it.
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -26,6 +27,7 @@ Floats = NDArray[np.float32]
 
 PADDING_POSITIONS = POSITIONS_PER_SECOND // 2  # real padding, between the audio and the tail
 WIDEST_PROVEN = 768  # small: no larger model has been shown to take the splice
+LONG_WINDOW_POSITIONS = 11 * POSITIONS_PER_SECOND
 TAIL_STRIDE = 16
 TAIL_POSITIONS = np.arange(2 * POSITIONS_PER_SECOND, WINDOW_POSITIONS, TAIL_STRIDE)
 
@@ -70,14 +72,14 @@ class OnnxNetwork:
         spoken = math.ceil(len(audio) / SAMPLES_PER_POSITION)
         short = self.has_short_window and not full_window
         positions = min(spoken + PADDING_POSITIONS, WINDOW_POSITIONS) if short else WINDOW_POSITIONS
-        if positions == WINDOW_POSITIONS:
+        if positions > LONG_WINDOW_POSITIONS:
             release_free_memory()  # so that the peak is not stacked on what smaller passes left
         bias = tail_bias(positions)
         heard = self._encoder.run(
             None, {"frames": self._features(audio, positions), "bias": bias, **self._tail}
         )
         state = {"bias": bias, **dict(zip(self._heard_names, heard, strict=True))}
-        state |= dict.fromkeys(self._past_names, heard[0][:, :0])
+        state |= dict.fromkeys(self._past_names, heard[0][:, :0].copy())
         return OnnxHearing(self, state, spoken, opening, prefix)
 
     def step(
@@ -100,10 +102,11 @@ class OnnxHearing:
         self, network: OnnxNetwork, state: dict[str, Floats], spoken: int, opening: Tokens, prefix: Tokens
     ) -> None:
         self._network = network
-        self._state = state
+        self._unread_state = state
+        self._state = dict(state)
+        self._opening, self._prefix = opening, prefix
         self._spoken = spoken
         self._stem = opening + prefix
-        self._prefix_length = len(prefix)
         self._prefix_attention: list[Floats] = []
         self._nodes: dict[Tokens, Node] = {}
         self._slots: dict[Tokens, list[int]] = {(): []}  # where a path's tokens are, after the stem
@@ -119,16 +122,28 @@ class OnnxHearing:
         return Decoded(
             tokens,
             [math.exp(value) for value in self._log_probabilities(tokens)],
-            [start / POSITIONS_PER_SECOND for start in starts[self._prefix_length :]],
+            [start / POSITIONS_PER_SECOND for start in starts[len(self._prefix) :]],
             [{token: math.exp(node.log_probabilities[token]) for token in node.likeliest} for node in along],
         )
 
     def log_likelihoods(self, continuations: Sequence[Tokens]) -> list[float]:
-        self._visit(tokens[:-1] for tokens in continuations)
-        return [sum(self._log_probabilities(tokens)) for tokens in continuations]
+        shared = 0
+        while all(
+            len(tokens) > shared + 1 and tokens[shared] == continuations[0][shared]
+            for tokens in continuations
+        ):
+            shared += 1
+        prefix, rests = (
+            self._prefix + continuations[0][:shared],
+            [tokens[shared:] for tokens in continuations],
+        )
+        # This tree has forgotten its unlikely tokens, which would take 200 kB a node to keep.
+        fresh = OnnxHearing(self._network, self._unread_state, self._spoken, self._opening, prefix)
+        fresh._visit(rests)
+        return [sum(fresh._log_probabilities(tokens)) for tokens in rests]
 
     def _log_probabilities(self, tokens: Tokens) -> list[float]:
-        return [float(self._nodes[tokens[:at]].log_probabilities[token]) for at, token in enumerate(tokens)]
+        return [self._nodes[tokens[:at]].log_probabilities[token] for at, token in enumerate(tokens)]
 
     def _visit(self, paths: Iterable[Tokens]) -> None:
         stem = len(self._stem)
@@ -156,8 +171,12 @@ class OnnxHearing:
         )
         attention = attention[:, :, : self._spoken].swapaxes(0, 1)
         if unread_stem:
-            self._prefix_attention = list(attention[first_row - self._prefix_length : first_row])
-        for path, *parts in zip(
-            new, log_probabilities, likeliest.tolist(), attention[first_row:], strict=True
-        ):
-            self._nodes[path] = Node(*parts)
+            self._prefix_attention = list(attention[first_row - len(self._prefix) : first_row].copy())
+        guessed: defaultdict[Tokens, list[int]] = defaultdict(list)
+        for path in branches:
+            guessed[path[:-1]].append(path[-1])
+        for row, path in enumerate(new):
+            best = likeliest[row].tolist()
+            kept = best + guessed[path]
+            chances = dict(zip(kept, log_probabilities[row, kept].tolist(), strict=True))
+            self._nodes[path] = Node(chances, best, attention[first_row + row].copy())

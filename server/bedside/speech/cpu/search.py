@@ -1,6 +1,6 @@
 """Beam search over a tree of tokens, many of which are guessed and checked in one pass."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,7 @@ GUESSED_TOKENS = 12
 class Node:
     """What the decoder makes of one path."""
 
-    log_probabilities: NDArray[np.float32]  # of every next token
+    log_probabilities: Mapping[int, float]  # of the likeliest next tokens, and of those that were guessed
     likeliest: list[int]
     attention: NDArray[np.float32]  # [alignment heads, encoder positions]
 
@@ -36,7 +36,7 @@ def search(
         if unseen := [path for _, path in beam if path not in nodes]:
             visit((*path, *continuation(path, guess))[:max_tokens] for path in unseen)
         longer = [
-            (score + float(nodes[path].log_probabilities[token]) + TOKEN_BONUS, (*path, token))
+            (score + nodes[path].log_probabilities[token] + TOKEN_BONUS, (*path, token))
             for score, path in beam
             for token in nodes[path].likeliest[:beam_size]
         ]
