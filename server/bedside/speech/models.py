@@ -9,11 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
-
 from bedside.errors import BedsideError
 from bedside.hub import NoSuchFileError, fetch
-from bedside.resources import cache_folder
+from bedside.resources import built_once, cache_folder
 
 Precision = Literal["int8", "float16"]
 
@@ -64,22 +62,7 @@ def _cached_copy(model: str, form: str) -> Path:
 
 
 def _built_once(model: str, form: str, find_source: Callable[[], Path]) -> Path:
-    target = _cached_copy(model, form)
-    if target.is_dir():
-        return target
-    source = find_source()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{target}.lock"):
-            if not target.is_dir():
-                # The copy takes its name only when whole, so an interruption leaves nothing half done.
-                unfinished = Path(f"{target}.unfinished")
-                shutil.rmtree(unfinished, ignore_errors=True)
-                _convert(model, form, source, unfinished)
-                unfinished.rename(target)
-    except OSError as error:
-        raise BedsideError(f"Cannot write to the model cache {target.parent}: {error.strerror}.") from error
-    return target
+    return built_once(_cached_copy(model, form), lambda target: _convert(model, form, find_source(), target))
 
 
 def _convert(model: str, form: str, source: Path, target: Path) -> None:
