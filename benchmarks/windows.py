@@ -38,9 +38,8 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="take every Nth clip")
     arguments = parser.parse_args()
     clips = sorted(arguments.clips.glob("*.flac"))[:: arguments.every]
-    print(
-        "| Model | Short: WER % | CPU s a clip | CTranslate2, full: WER % | CPU s a clip |\n|---|---|---|---|---|"
-    )
+    print("| Model | Short: WER % | CPU s a clip | CTranslate2, full: WER % | CPU s a clip |")
+    print("|---|---|---|---|---|")
     for model in arguments.models:
         short = OnnxNetwork(onnx_folder(model), threads=1)
         short.has_short_window = True
