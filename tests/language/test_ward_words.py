@@ -14,6 +14,8 @@ ADA = Entry("Ada Quill", "patient", "4")
         "bed,patient\n4,Ada Quill\n5,\n",
         "Ward 7 list\n\nBed No;Patient Name;Consultant\r\nBed 04;ADA QUILL;Dr Ng\r\n",
         'Name,Bed\n"QUILL, Ada",four\n',
+        "term,kind,bed\nAda Quill,patient,4\n",
+        "bed,patient\nSide room 2,\nHDU 3,\n4,Ada Quill\n",
         "Bed\tFirst name\tSurname\n4\tAda\tQuill\n",
     ],
 )
@@ -42,6 +44,11 @@ def test_words_may_be_listed_by_line_or_by_comma():
     ("text", "kind", "cause"),
     [
         ("Ada Quill\n", "patient", "line 1: A patient needs a bed"),
+        ("Name,Bed\nBo Marsh,4\nAda Quill,\n", None, "line 3: A patient needs a bed"),
+        ("term,kind,bed\nAda Quill,patient,\n", None, "line 2: A patient needs a bed"),
+        ("Bed,First name,Surname\n4,Bo,Marsh\n,Quill,\n", None, "line 3: A patient needs a bed"),
+        ("4 Bo Marsh\nJo\n", "patient", "line 2: A patient needs a bed"),
+        ("4 Bo Marsh\nAda Quill (72)\n", "patient", "line 2: Give a patient's bed and name"),
         ("term,kind\nAda Quill,visitor\n", None, "line 2: The kind must be"),
         ("4,Ada Quill\n", None, "seems to list patients"),
         ("=Quill()\n", None, "begin with a letter"),

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, fields
+from itertools import chain
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -37,9 +38,11 @@ _ALIASES = {
     "given_name": ("first_name", "given_names", "forename"),
 }
 _ANY_NAME = ("term", "terms", "name", "full_name", "surname", "last_name", "family_name")
+_KNOWN_HEADINGS = {*_KIND_NAMED, *_ANY_NAME, "kind", *_ALIASES, *chain(*_ALIASES.values())}
+_PLACE_WORDS = ("BED", "ROOM", "BAY", "SIDE")
 # One cell, as in "Bed 4: Ada Quill". A bed by itself is empty.
 _BED_THEN_NAME = re.compile(
-    r"(?P<bed>(?:bed )?[0-9]+[a-z]?\b)?[ :.)-]*(?P<name>(?!bed\b)[^\W\d]\D{2,})", re.IGNORECASE
+    r"(?P<bed>(?:bed )?[0-9]+[a-z]?\b)?[ :.)-]*(?P<name>(?!bed\b)[^\W\d]\D+)", re.IGNORECASE
 )
 _STARTS_WITH_A_BED = re.compile(r"^(?:bed|(?:bed )?[0-9]{1,3}[a-z]?)[\t,;|]", re.IGNORECASE | re.MULTILINE)
 _STRENGTH = re.compile(r"[\s,(]+\.?[0-9].*")
@@ -95,6 +98,8 @@ def parse_entries(text: str, *, kind: Kind | None = None, name: str = "The list"
         kind = kind or (
             "drug" if heading in ("ingredient", *_ALIASES["ingredient"]) else _KIND_NAMED.get(heading)
         )
+        if kind is None and heading not in ("term", "terms") and any(row["bed"] for row in rows):
+            kind = "patient"
     elif kind == "patient":
         heading = "term"
         rows = read_rows(text, ["bed", "term"], name=name, headerless=True, comment="#")
@@ -111,6 +116,9 @@ def parse_entries(text: str, *, kind: Kind | None = None, name: str = "The list"
 
 def _heading_of_the_entries(text: str, kind: Kind | None) -> str | None:
     lines = [re.split(r"[\t,;|]", line) for line in text.splitlines()[:MAX_ROWS_ABOVE_HEADER] if line.strip()]
+    # Below a header, "patient" is a value, as in a column of kinds.
+    headers = [line for line in lines if len(_KNOWN_HEADINGS.intersection(map(column_name, line))) > 1]
+    lines = headers[:1] or lines
     # Further down a plain list, "patient" is one of the words.
     cells = {column_name(cell) for line in lines for cell in line if len(line) > 1 or line is lines[0]}
     headings = [heading for heading, its_kind in _KIND_NAMED.items() if kind in (None, its_kind)]
@@ -126,19 +134,28 @@ def _row_entries(row: Row, heading: str, kind: Kind | None) -> list[Entry]:
     term, bed = row[heading], row.get("bed", "")
     if not term and not row.get("kind") and (typed := _BED_THEN_NAME.fullmatch(bed)):
         bed, term = typed["bed"] or "", typed["name"]
+    if not term and _holds_a_name(bed):
+        raise BedsideError(f"{row.place}: Give a patient's bed and name in two columns.")
     if re.search("[0-9]", term) and bed and not re.search("[0-9]", bed):
         term, bed = bed, term
+    term = f"{row.get('given_name', '')} {term}"
     its_kind = row.get("kind") or kind or ("patient" if bed else "word")
     # A comma in a person's name follows the surname. Elsewhere it parts one word from the next.
     terms = re.split(r"[;\t]|,(?![0-9])", term) if its_kind in ("word", "drug") else [term]
     try:
         return [
-            make_entry(f"{row.get('given_name', '')} {each}", its_kind, bed, row.get("ingredient", ""))
+            make_entry(each, its_kind, bed, row.get("ingredient", ""))
             for each in terms
             if any(map(str.isalpha, each)) and not (len(terms) > 1 and each.strip()[0].isdigit())
         ]
     except BedsideError as error:
         raise BedsideError(f"{row.place}: {error}") from error
+
+
+def _holds_a_name(bed: str) -> bool:
+    """Tells "Bo Marsh (72)" from an empty bed, such as "Side room 2" or "HDU 3"."""
+    words = [word for word in re.findall(r"[^\W\d]{2,}", bed_key(bed)) if word not in _PLACE_WORDS]
+    return len(words) > 1
 
 
 class WardWords:
