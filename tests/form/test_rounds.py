@@ -111,6 +111,9 @@ def test_a_new_introduction_starts_a_new_patient(reader, introduction):
         "Then we have to do her dressing.",
         "Next is Panadol, she has that at 6.",
         "That's all for her.",
+        "She is the new admission, and has settled.",
+        "The new admission paperwork is done.",
+        "She chats with the other lady in the bay.",
         "She had surgery in 2019, Mr Khan, and did well.",
     ],
 )
@@ -155,6 +158,52 @@ def test_going_back_to_a_patient_by_name_flags_the_sentences_that_follow(reader)
 )
 def test_a_room_said_as_a_floor_and_a_number_is_one_room(reader, text, rooms):
     assert [patient["room"] for patient in reader.round([text]).state()["patients"]] == rooms
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("bed four a pulse eighty bed four b pulse ninety", ["4A", "4B"]),
+        (
+            "bed 4 a is mr hill pulse 80 bed 4b pulse 90 bed 4 c pulse 70 bed 4 d temp 37",
+            ["4A", "4B", "4C", "4D"],
+        ),
+        ("bed four a, tom hill, pulse 80. bed four b a 60 year old man", ["4A", "4B"]),
+        ("bed four a 60 year old man", ["4"]),
+        ("bed four a lady with a fall", ["4"]),
+        ("bed four b p one twenty over eighty", ["4"]),
+        ("bed 4 c/o pain", ["4"]),
+        ("bed 4 c diff positive", ["4"]),
+    ],
+)
+def test_a_lower_case_letter_is_the_beds_unless_it_begins_the_next_words(reader, text, expected):
+    assert [patient["bed"] for patient in reader.round([text]).state()["patients"]] == expected
+
+
+@pytest.mark.parametrize("verb", [" has a heart rate of", "'s heart rate is", " is tachycardic at"])
+@pytest.mark.parametrize(
+    "who",
+    ["The new admission", "The next patient", "The lady next door", "The other gentleman", "our new patient"],
+)
+def test_a_value_of_an_unnamed_other_patient_stays_off_the_form(reader, who, verb):
+    state = reader.round([f"Bed 4, Ann Lee, 71 years old. Pulse 80. {who}{verb} 120."]).state()
+    assert beds(state)[0] == ("4", ["hr 80"])
+
+
+@pytest.mark.parametrize("words", ["Bed 5, the new admission, has", "The new admission in bed 5 has"])
+def test_a_new_admission_with_a_bed_is_one_patient(reader, words):
+    state = reader.round([f"Bed 4, Ann Lee. Pulse 80. {words} a pulse of 120."]).state()
+    assert beds(state) == [("4", ["hr 80"]), ("5", ["hr 120"])]
+
+
+def test_a_new_admissions_value_stays_off_the_next_beds_form(reader):
+    text = "Bed 4, pulse 80. The new admission has a heart rate of 120. Bed 6, temp 37."
+    assert beds(reader.round([text]).state()) == [("4", ["hr 80"]), (None, ["hr 120"]), ("6", ["temp 37"])]
+
+
+def test_another_patient_starts_a_form_even_straight_after_an_introduction(reader):
+    text = "Bed 4, Ann Lee, 71, came in with a fall. The other gentleman has a heart rate of 120."
+    assert beds(reader.round([text]).state()) == [("4", []), (None, ["hr 120"])]
 
 
 def test_a_corrected_bed_is_the_same_patient(reader):

@@ -70,6 +70,8 @@ def _carries_on(passage: Passage, index: int) -> bool:
     """Whether a new sentence goes on with the same medicine."""
     if passage.is_any(("correction", "route", "frequency", "prn", "quantity", "question"), index):
         return True
+    if passage.pause(index) == "?" and not passage.aside(index - 1) and passage.over("drug", index - 1):
+        return True
     stop = passage.clause(index)[1]
     if passage.is_any(("verb", "clock", "before_clock", "negation"), index) and not strangers(
         passage, index, stop

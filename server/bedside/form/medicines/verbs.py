@@ -5,6 +5,7 @@ from bedside.form.words.cues import Cue
 from bedside.form.words.passage import Passage
 
 _SHARED_REACH = 5
+_OFFER_REACH = 8
 _ORDERS = ("give", "begin", "end")
 # These are verbs before a name, as in "on warfarin", and something else after it.
 _ONLY_BEFORE = "on has have get got takes taking used is 's be want wants"
@@ -18,6 +19,7 @@ def find_verbs(passage: Passage, region: Region) -> list[Cue]:
         *(cue for cue in after if _looks_back(passage, cue, region)),
     ]
     verbs = [cue for cue in cues if not _is_auxiliary(passage, cue) and not passage.over("route", cue.first)]
+    verbs += _declined_offer(passage, region, verbs)
     return verbs or _implied(passage, region) or _shared(passage, region)
 
 
@@ -27,6 +29,23 @@ def _looks_back(passage: Passage, cue: Cue, region: Region) -> bool:
     can_follow = cue.meaning == "hold" or not passage.says(cue.first, _ONLY_BEFORE)
     is_own = cue.first in region.trail and can_follow and _has_no_other_object(passage, cue)
     return is_own or _refers_back(passage, cue)
+
+
+def _declined_offer(passage: Passage, region: Region, verbs: list[Cue]) -> list[Cue]:
+    """As in "I offered oxycodone and he said no", but not "and he said no pain"."""
+    name = region.name
+    first = max(passage.sentence(name.first)[0], name.first - _OFFER_REACH)
+    if not passage.says_within(first, name.stop + 2, "offered"):
+        return []
+    # Once it was given or refused, a later "no" answers something else.
+    if any(verb.meaning in ("gave", "refuse") for verb in verbs):
+        return []
+    last = max([name.stop, *region.trail])
+    return [
+        Cue(cue.first, cue.stop, "refuse")
+        for cue in passage.cues("declining", name.stop, last + 2)
+        if passage.starts_clause(cue.stop) or passage.says(cue.stop, "and because as")
+    ][:1]
 
 
 def _implied(passage: Passage, region: Region) -> list[Cue]:

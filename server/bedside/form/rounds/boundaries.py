@@ -95,7 +95,8 @@ def _is_another(text: str, current: Identity, mention: Mention) -> bool:
     is_known = any((current.bed, current.room, current.name, current.age))
     has_content = CONTENT.search(text, current.start, min(mention.start, current.start + _SAMPLE_CHARACTERS))
     if mention.kind == "next":
-        return bool(is_known or has_content)
+        # "Bed 5, the new admission, ..." is one introduction.
+        return bool(has_content or (is_known and not mention.may_be_current))
     known: str | None = getattr(current, mention.kind)
     if known is not None:
         # An age is given once, so the same one much later belongs to a new introduction.
@@ -107,4 +108,6 @@ def _is_another(text: str, current: Identity, mention: Mention) -> bool:
         # "Bed 4, Ann Lee ... Mrs Lee is a diabetic" is still Ann Lee.
         said = text[current.start : min(mention.start, current.start + _SAMPLE_CHARACTERS)].lower()
         return bool(has_content) and mention.is_named and mention.value.split()[-1] not in said
-    return bool(has_content) and mention.is_named and mention.opens_sentence and mention.kind != "age"
+    # After "the new admission has a fever", a bed alone is enough to leave that nameless patient.
+    is_new = mention.is_named or (current.start > 0 and not is_known)
+    return bool(has_content) and is_new and mention.opens_sentence and mention.kind != "age"

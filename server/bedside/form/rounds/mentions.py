@@ -32,12 +32,13 @@ class Mention:
     role: Role = "introduces"
     is_named: bool = False
     opens_sentence: bool = False
+    may_be_current: bool = False
 
 
 def find_mentions(text: str, first: int) -> Iterator[Mention]:
     """The mentions whose key word starts at an offset or later."""
     readers = {"bed": _place, "room": _place, "title": _titled_name, "name": _full_name, "next": _next}
-    readers |= {"admitted": _age_on_admission, "sex": _age_and_sex}
+    readers |= {"admitted": _age_on_admission, "sex": _age_and_sex, "newcomer": _newcomer}
     for match in wording.KEY_WORD.finditer(text, first):
         yield from readers.get(str(match.lastgroup), _age)(text, match)
 
@@ -206,3 +207,12 @@ def _next(text: str, match: re.Match[str]) -> Iterator[Mention]:
     names_a_patient = "patient" in match[0].lower() and not is_in_passing
     if names_a_patient or wording.A_PATIENT_FOLLOWS.match(_after(text, match.end())):
         yield _mention(text, "next", "", match.start(), match.start())
+
+
+def _newcomer(text: str, match: re.Match[str]) -> Iterator[Mention]:
+    """As in "the new admission has a fever", but not "she is the new admission"."""
+    before = _before(text, match.start())
+    if not wording.NOT_THE_SUBJECT.search(before) and wording.PREDICATE.match(text, match.end()):
+        mention = _mention(text, "next", "", match.start(), match.start())
+        is_in_apposition = text.startswith(",", match.end()) or wording.JUST_INTRODUCED.search(before)
+        yield replace(mention, may_be_current=bool(is_in_apposition))

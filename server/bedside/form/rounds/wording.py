@@ -41,6 +41,10 @@ _MOVING_ON = _either(
     "(?:lastly|finally) (?:we have|there's), next (?:door|to her|to him) is",
     "that's (?:all|it|everything) (?:for|on) (?:her|him)",
 )
+_SOMEONE_NEW = _either(
+    "(?:the|my|our) (?:new|next|other) (?:admission|admit|arrival|lady|gentleman|gent|man|woman|chap|guy)",
+    "(?:the|my|our) new patient",
+)
 _YEARS_OLD = _either(
     r"y/?o, y\.o, (?:year|yr|month|week|day)s?(?:-| )old, years of age",
     r"(?:(?:year|yr)s?\W+)?under (?:dr|doctor)\w*",
@@ -54,6 +58,7 @@ _OPENERS = _either(
 
 KEY_WORD = _pattern(
     r"\b(?:(?P<bed>bed|cubicle|cot|b(?=[0-9][0-9]?,))|(?P<room>room|bay)|(?P<aged>aged?)"
+    rf"|(?P<newcomer>{_SOMEONE_NEW})"
     rf"|(?P<title>{_TITLE})|(?P<next>{_MOVING_ON})|(?P<old>{_YEARS_OLD})|(?P<admitted>{_ADMITTED}))(?![a-z])"
     rf"|(?<=[0-9])(?:(?P<glued>y/?o)|(?P<sex>(?-i:[MF])))\b|\b(?=(?P<name>{_FULL_NAME}))"
 )
@@ -68,7 +73,16 @@ CORRECTS = _pattern(
 # Beds and rooms
 NUMBER_SIGN = _pattern(r"^\s*(?:number|no\.|space|#)?\s*")
 NOUGHT = _pattern(r"\s+(?:oh|o|zero)\b")
-BED_LETTER = re.compile(r"(?:[a-dA-D]| [A-D])(?![\w'’])")
+# A lower-case "a" is the bed's only before words that cannot follow the article.
+_NEVER_AFTER_THE_ARTICLE = _either(
+    f"is, was, has, had, we, i, he, she, his, her, who, this, the, an?, and, in, with, on, no, {_TITLE}",
+    "came, admitted, allergic, needs, sats, obs, resps, sorry",
+    "(?:pulse|heart rate|bp|blood pressure|temp|temperature)(?! of)",
+)
+_LETTER_A = rf"a(?=\s*(?:[,.:;]|$)|\s+(?:{_NEVER_AFTER_THE_ARTICLE}\b|{_NAME}))"
+# The others may begin a term, as in "b p", "c/o" and "c diff".
+_OTHER_LETTER = r"[b-d](?![/&-]|\.?\s?(?!a\b|i\b)[a-z]\b|\.?\s+(?:diff\w*|section|spine|dimer|and c)\b)"
+BED_LETTER = _pattern(rf"(?:[a-d]| (?-i:[A-D])| {_LETTER_A}| {_OTHER_LETTER})(?![\w'’])")
 NOT_A_PLACE = _pattern(
     r"[ -]?(?:/|:[0-9]|(?:hours?|hourly|hrs?|times|mins?|minutes|days|weeks|o'clock|[ap]m|out of)\b)"
 )
@@ -118,6 +132,9 @@ ENDS_A_NAME = _pattern(r",|\s+(?:in bed|who)")
 
 # "Next"
 IN_PASSING = _ending("(?:for|of|with|was|from)(?: the| my)?")
+NOT_THE_SUBJECT = _pattern(r"(?:\b(?:is|was|as|to|with|for|of|from|by|about|than|like|unlike)|['’]s)\s+$")
+JUST_INTRODUCED = _pattern(r"\b(?:bed|room)\s+\w+[\s,.:]*$")
+PREDICATE = _pattern(r"['’]s\b|[,:]|\s+(?:is|was|has|had|needs|got|came|arrived|in|who|next door)\b")
 A_PATIENT_FOLLOWS = _pattern(
     rf"[\s,.]*(?:to\s+)?(?:the\s+|my\s+)?(?:bed|room|bay|{_PERSON}|{_NAME}|{_NAME_AND_AGE})\b"
 )

@@ -86,8 +86,25 @@ def _questions(passage: Passage) -> Iterator[Cue]:
         tag = passage.over("question_tag", first)
         if tag and tag.stop == stop and first > sentence_start:
             first = _phrase_start(passage, first - 1)
-        if not passage.cues("request", sentence_start, stop):
+        if not passage.cues("request", sentence_start, stop) and not _is_answered(passage, first, stop):
             yield Cue(first, stop, "question")
+
+
+def _is_answered(passage: Passage, first: int, stop: int) -> bool:
+    """As in "Metoprolol? No, held". A dose that is asked about stays a question."""
+    drug = passage.over("drug", stop - 1)
+    if drug is None or passage.with_article(drug.first) > first + passage.says(first, "and"):
+        return False
+    verb = passage.over("verb", passage.skip(stop, "no nope yes yeah not it that 's was is been i we he she"))
+    if verb is None or verb.meaning not in ("hold", "refuse", "stop", "gave"):
+        return False
+    # "No held" and "no, gave it to bed 5" settle nothing.
+    is_denied = passage.says(stop, "no nope") and not passage.says(verb.first - 1, "not")
+    if is_denied and (verb.meaning == "gave" or not passage.pause(stop + 1)):
+        return False
+    return bool(passage.pause(verb.stop)) or passage.says(
+        verb.stop, "it at this because for as today tonight"
+    )
 
 
 def _phrase_start(passage: Passage, index: int) -> int:

@@ -20,12 +20,14 @@ def word_set(words: str) -> frozenset[str]:
 NUMBER = "#"
 Pause = Literal["", ",", ".", "?"]
 
+_SMALL_NUMBER = "(?:zero|nought|one|two|three|four|five|six|seven|eight|nine)"
 # Names that hold a number, and letters typed against one. Each is a word, and no part of a number.
 _NAMES_WITH_NUMBERS = {
     "spo2": r"s[ .]?[pa][ .-]?(?:o|oh|0)[ .-]?(?:2|two|₂)\b",
     "fio2": r"f[ .]?i[ .-]?(?:o|oh|0)[ .-]?(?:2|two|₂)\b",
     "o2": r"(?<!one )(?<!two )o[ -]?(?:two|2|₂)\b(?! hundred)",
     "news2": r"news[ -]?(?:2|two)(?= (?:score|is|of|was|[0-9]))",
+    "gravida": rf"g ?(?:1?[0-9]|{_SMALL_NUMBER}),? ?p(?:[0-9]{{1,4}}| [0-9]| {_SMALL_NUMBER})\b",
     # After any other "level" comes a label, and "one twenty" would be two numbers.
     "level": r"(?:(?<=sugar )|(?<=glucose )|(?<=oxygen ))level\b",
     "glued": r"(?:q|t|p|r|sats?|bsl|pulse|pain|mews|resps?)(?=[0-9]+(?![0-9]*dm))",
