@@ -1,13 +1,13 @@
 import json
 
 import pytest
-import soxr
 
 from bedside.records.segments import Passage
 from bedside.records.store import Records
 from bedside.settings import Settings
 from bedside.transcript import Segment
 from tests.scoring.sclite import sclite_counts
+from tests.sounds import clip, resampled
 
 
 @pytest.fixture
@@ -70,9 +70,9 @@ def test_references_are_attached_together_or_not_at_all(bedside, records, tmp_pa
     assert "bedside attach" in bedside("evaluate").stderr
 
 
-def test_a_recording_is_replayed_with_another_model_and_nothing_stored_changes(bedside, records, spoken):
+def test_a_recording_is_replayed_with_another_model_and_nothing_stored_changes(bedside, records):
     said = "The wound on his left leg is clean and dry."
-    pcm = soxr.resample(spoken("wound"), 16_000, 48_000).tobytes()
+    pcm = resampled(clip("wound"), 48_000).tobytes()
     handover = store(records, "the womb", "The womb.", reference=said, pcm=pcm)
     _, rates = evaluated(bedside, "--model", "openai/whisper-tiny.en")
     assert rates["replayed"] <= 0.2
