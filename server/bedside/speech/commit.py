@@ -17,7 +17,7 @@ BREATH_SECONDS = 0.3
 PAUSE_SECONDS = 0.5
 LONG_PAUSE_SECONDS = 2.0
 LONGEST_WINDOW_SECONDS = 18.0
-OVERDUE_SECONDS = 5.0  # the longest that a doubtful word waits for the end of its sentence
+OVERDUE_SECONDS = 3.5  # the longest that a doubtful word waits for the end of its sentence
 
 PASS_EVERY_SECONDS = 0.7
 LOOKAHEAD_SECONDS = 0.5  # heard after a sure word, before two passes that agree can settle it
@@ -165,14 +165,16 @@ class CommitPolicy:
         """How many words are past changing. In mid-speech the last one never is."""
         if window.ending is Ending.PAUSED:
             return len(words)
-        sure = len(_sure(words))
         if window.ending is Ending.BREATH:
-            return sure
+            return len(_sure(words))
+        waited = 0
         if window.ending is Ending.OVERDUE:
-            return sum(word.end <= window.end - DOUBTFUL_LOOKAHEAD_SECONDS for word in words[:-1])
-        pairs = zip(words[:-1], self._pending[:sure], strict=False)
+            waited = sum(word.end <= window.end - DOUBTFUL_LOOKAHEAD_SECONDS for word in words[:-1])
+        # The last pass may have split a doubtful word differently, so words are matched by time.
+        earlier = _following(self._pending, words[waited - 1], self.frontier) if waited else self._pending
+        pairs = zip(_sure(words[waited:-1]), earlier, strict=False)
         agreed = takewhile(lambda pair: pair[0].text == pair[1].text, pairs)
-        return sum(word.end <= window.end - LOOKAHEAD_SECONDS for word, _ in agreed)
+        return waited + sum(word.end <= window.end - LOOKAHEAD_SECONDS for word, _ in agreed)
 
 
 def _sure(words: Sequence[Heard]) -> list[Heard]:

@@ -27,7 +27,7 @@ Floats = NDArray[np.float32]
 
 PADDING_POSITIONS = POSITIONS_PER_SECOND // 2  # real padding, between the audio and the tail
 WIDEST_PROVEN = 768  # small: no larger model has been shown to take the splice
-LONG_WINDOW_POSITIONS = 11 * POSITIONS_PER_SECOND
+LONG_WINDOW_POSITIONS = 8 * POSITIONS_PER_SECOND
 TAIL_STRIDE = 16
 TAIL_POSITIONS = np.arange(2 * POSITIONS_PER_SECOND, WINDOW_POSITIONS, TAIL_STRIDE)
 
