@@ -77,6 +77,12 @@ def test_cheap_microphones_joined_by_speaker_invent_no_vital_sign(engine, evalua
     assert error_rate(said, events) < 0.2
 
 
+@pytest.mark.parametrize("live", [True, False])
+def test_distant_chatter_becomes_no_final_word(engine, evaluation_data, live):
+    chatter = read(evaluation_data / "noise" / "coffee-shop.ogg")
+    assert heard(play(engine, chatter, block_seconds=0.7, live=live)) == []
+
+
 def test_stop_commits_the_last_word(engine):
     assert heard(play(engine, clip("wound")[: -int(0.3 * RATE)])) == WOUND
 

@@ -99,4 +99,7 @@ def test_conversion_gives_what_ctranslate2s_own_converter_gives(tmp_path):
     ours = ctranslate2_folder(TINY, "int8")
     assert (ours / "model.bin").read_bytes() == (tmp_path / "model.bin").read_bytes()
     for name in ("vocabulary.json", "config.json"):
-        assert json.loads((ours / name).read_bytes()) == json.loads((tmp_path / name).read_bytes())
+        theirs = json.loads((tmp_path / name).read_bytes())
+        if name == "config.json":
+            theirs.pop("loader", None)  # which only names the converter's own class
+        assert json.loads((ours / name).read_bytes()) == theirs

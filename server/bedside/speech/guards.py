@@ -13,6 +13,8 @@ LONGEST_LOOP_WORDS = 15
 MOST_REPEATS = 3
 DOUBTFUL_LOG_CONFIDENCE = -1.2
 LONGEST_NOISE_SECONDS = 0.35
+LONGEST_STOCK_PHRASE_WORDS = 5
+UNBELIEVED_CONFIDENCE = 0.06
 # The longest that a word can take to say
 SLACK_SECONDS = 1.2
 LETTER_SECONDS = 0.06
@@ -95,6 +97,15 @@ def is_doubtful(attempt: Attempt) -> bool:
     if not attempt.words:
         return spoken_seconds(attempt.speech) > LONGEST_NOISE_SECONDS
     return log_confidence(attempt) < DOUBTFUL_LOG_CONFIDENCE
+
+
+def is_noise(attempt: Attempt) -> bool:
+    """Given distant chatter, Whisper writes a stock phrase such as "Thank you", and hardly believes it."""
+    if not 0 < len(attempt.words) <= LONGEST_STOCK_PHRASE_WORDS:
+        return False
+    return attempt.words[0].confidence < UNBELIEVED_CONFIDENCE or (
+        is_doubtful(attempt) and skips_speech(attempt)
+    )
 
 
 # The gravest first.

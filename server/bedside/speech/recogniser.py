@@ -64,7 +64,8 @@ class Recogniser:
         context = self.vocabulary.encode(prompt)[:PROMPT_TOKENS] + tokens_of(window.earlier)[-EARLIER_TOKENS:]
         attempt, hearing = self._attempt(audio, window, context, beam_size=BEAM_SIZE)
         if any(guards.faults(attempt)):
-            if window.ending.is_early:
+            is_chatter = window.ending is Ending.OVERDUE and not attempt.words and not window.at_limit
+            if window.ending.is_early or is_chatter:
                 # It is heard again within a second anyway, with more to go on.
                 return Recognition(window, guards.before_any_loop(attempt.words), hearing, may_settle=False)
             del hearing  # Either try's encoding will do for the judge, and two would be a peak of memory.
@@ -101,9 +102,8 @@ class Recogniser:
         max_tokens = min(max_tokens, math.ceil((guards.spoken_seconds(window.speech) + 1) * pace))
         hearing = self._network.hear(audio, opening, prefix, full_window=full_window)
         decoded = hearing.decode(beam_size=beam_size, max_tokens=max_tokens, guess=tokens_of(window.guess))
-        return Attempt(
-            self._words(decoded, window), len(decoded.tokens) >= max_tokens, window.speech
-        ), hearing
+        attempt = Attempt(self._words(decoded, window), len(decoded.tokens) >= max_tokens, window.speech)
+        return replace(attempt, words=()) if guards.is_noise(attempt) else attempt, hearing
 
     def _words(self, decoded: Decoded, window: Window) -> list[Heard]:
         words, first = [], 0
