@@ -103,7 +103,7 @@ class Pipeline:
         self._tidy()
         if not outcome.segments:
             return self._draft_events()
-        self._shown = self._writer.preview(self._policy.draft) if self._quick else ""
+        self._shown = self._draft_text()
         return [
             Final(segment, " ".join(filter(None, [*(s.text for s in outcome.segments[later:]), self._shown])))
             for later, segment in enumerate(outcome.segments, 1)
@@ -137,8 +137,11 @@ class Pipeline:
         while job := self.final_job():
             yield from self.apply_final(self.decode_final(job))
 
+    def _draft_text(self) -> str:
+        return self._writer.preview(self._policy.draft) if self._quick else ""
+
     def _draft_events(self) -> list[Event]:
-        before, self._shown = self._shown, self._writer.preview(self._policy.draft) if self._quick else ""
+        before, self._shown = self._shown, self._draft_text()
         return [] if self._shown == before else [Draft(self._shown)]
 
     def _job(self, window: Window | None) -> Job | None:

@@ -18,7 +18,6 @@ PROMPT_TOKENS = 80
 EARLIER_TOKENS = 32
 TEXT_TOKENS = 448  # the decoder's positions
 TOKENS_PER_SECOND = 12  # about three times a quick speaker's; a loop gets there soon
-# Other scripts take more tokens, and so does a second try: each doubles it.
 JUDGED_WORDS_AFTER = 2
 GAP_SECONDS = 0.25
 EDGE_SLACK_SECONDS = 0.1  # the detector is late to a soft first sound
@@ -98,6 +97,7 @@ class Recogniser:
         opening, prefix = self.vocabulary.opening(self._language, context), tokens_of(window.known)
         # Half of the positions at most, which leaves the judge room for longer wordings.
         max_tokens = min(TEXT_TOKENS // 2 - len(prefix), TEXT_TOKENS - len(opening) - len(prefix))
+        # Other languages take more tokens, and a second try gets more room: each doubles the cap.
         pace = TOKENS_PER_SECOND * (2 if full_window else 1) * (1 if self._language == "en" else 2)
         max_tokens = min(max_tokens, math.ceil((guards.spoken_seconds(window.speech) + 1) * pace))
         hearing = self._network.hear(audio, opening, prefix, full_window=full_window)
